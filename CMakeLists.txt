@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.21)
+project(Lockbench VERSION 0.1.0 LANGUAGES C)
+
+# Figures from an unoptimised build would mislead, so a plain `cmake` gives an optimised one.
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS ON)
+set(CMAKE_C_FLAGS_RELEASE "-O2 -g")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+option(BUILD_TESTING "Build the tests" ON)
+option(LOCKBENCH_WERROR "Treat compiler warnings as errors" OFF)
+
+# Aligned functions keep a lock's speed from depending on what happens to be linked before it.
+set(LOCKBENCH_CODE_FLAGS -falign-functions=64)
+add_compile_options(${LOCKBENCH_CODE_FLAGS}
+  -Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla -Wwrite-strings
+  -Wstrict-prototypes -Wmissing-prototypes -Wold-style-definition
+  $<$<BOOL:${LOCKBENCH_WERROR}>:-Werror>)
+add_compile_definitions(_GNU_SOURCE)
+include_directories(${PROJECT_SOURCE_DIR})
+
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+
+add_subdirectory(primitives)
+add_subdirectory(workloads)
+add_subdirectory(harness)
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
