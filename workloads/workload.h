@@ -96,6 +96,8 @@ struct lb_workload {
     int64_t default_think_ns;
     /* Optional. A second, fixed primitive, which runs with its defaults and is not measured. */
     const char *outer_primitive;
+    /* One worker's step needs another's, as in a pipeline, so --rate has no meaning here. */
+    bool interdependent;
 
     /* Optional. Why this combination cannot run, or NULL if it can. Asked before any trial. */
     const char *(*refuse)(const struct lb_trial *trial);
