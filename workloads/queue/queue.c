@@ -153,6 +153,7 @@ const struct lb_workload queue_workload = {
     .summary = "pass messages round a ring of shm_mq-style queues, with a lock on every hop",
     .operation = "hop",
     .params = params,
+    .interdependent = true,
     .refuse = refuse,
     .shared_size = shared_size,
     .worker_state_size = worker_state_size,
