@@ -1,0 +1,12 @@
+set(arch_folder ${CMAKE_CURRENT_SOURCE_DIR}/arch/${CMAKE_SYSTEM_PROCESSOR})
+if(NOT IS_DIRECTORY ${arch_folder})
+  message(FATAL_ERROR "Lockbench runs on x86_64 and aarch64, not on ${CMAKE_SYSTEM_PROCESSOR}")
+endif()
+
+pkg_check_modules(URCU REQUIRED IMPORTED_TARGET liburcu)
+
+# Globbed, so that a new lock needs only its file and its line in table.c.
+file(GLOB sources CONFIGURE_DEPENDS *.c lwlock/*.c spinlock/*.c ${arch_folder}/*.c)
+add_library(lockbench_primitives STATIC ${sources})
+target_include_directories(lockbench_primitives PUBLIC ${arch_folder})
+target_link_libraries(lockbench_primitives PUBLIC PkgConfig::URCU Threads::Threads)

@@ -1,0 +1,113 @@
+/*
+ * An LWLock that is strictly first come, first served.
+ *
+ * While anyone waits, nobody enters unaided. The last holder to leave hands the lock to the head of
+ * the list: to one writer, or to the unbroken run of readers there. They hold it before they wake.
+ *
+ * A worker decides to wait and raises LW_HAS_WAITERS in one compare-and-swap, so the holder that it
+ * saw cannot leave without seeing the flag. It holds the list lock from before then until it is on
+ * the list, so that holder finds it. A worker has arrived once it has the list lock.
+ */
+#include "primitives/lwlock/wait_list.h"
+
+static inline bool open_to(uint32_t state, uint32_t mode)
+{
+    return !(state & LW_HAS_WAITERS) && lw_admits(state, mode);
+}
+
+static inline bool attempt(struct lwlock *lock, uint32_t mode)
+{
+    /* A first guess, which the compare-and-swap checks. */
+    uint32_t state = atomic_load_explicit(&lock->state, memory_order_relaxed);
+    while (open_to(state, mode))
+        if (atomic_compare_exchange_weak(&lock->state, &state, state + mode))
+            return true;
+    return false;
+}
+
+static __attribute__((noinline)) void wait_for_lock(struct lwlock *lock,
+                                                    struct lb_lock_context *context, uint32_t mode)
+{
+    lb_count(&context->counters->contended, 1);
+    lw_lock_list(lock, context);
+    uint32_t state = atomic_load(&lock->state);
+    bool entered = false;
+    do
+        entered = open_to(state, mode);
+    while (!atomic_compare_exchange_weak(&lock->state, &state,
+                                         entered ? state + mode : state | LW_HAS_WAITERS));
+    if (!entered)
+        lw_enqueue(lock, context, mode);
+    lw_unlock_list(lock);
+    if (!entered)
+        lw_sleep(context);
+}
+
+static __attribute__((noinline)) void hand_over(struct lwlock *lock,
+                                                struct lb_lock_context *context)
+{
+    struct lw_list chosen = LW_EMPTY_LIST;
+    uint32_t holders = 0;
+    lw_lock_list(lock, context);
+    while (lock->waiters.head != LW_NOBODY) {
+        uint32_t mode = lw_waiter_of(context, lock->waiters.head)->mode;
+        if (!lw_admits(holders, mode))
+            break;
+        holders += mode;
+        lw_choose(lock, context, lock->waiters.head, &chosen);
+    }
+    uint32_t cleared = LW_LIST_LOCKED | (lock->waiters.head == LW_NOBODY ? LW_HAS_WAITERS : 0);
+    /* Both flags are known to be set, so one addition grants the lock and clears them. */
+    atomic_fetch_add(&lock->state, holders - cleared);
+    lw_wake(chosen, context);
+}
+
+static inline void release_mode(struct lwlock *lock, struct lb_lock_context *context, uint32_t mode)
+{
+    uint32_t state = atomic_fetch_sub(&lock->state, mode) - mode;
+    if ((state & (LW_HOLDERS | LW_HAS_WAITERS)) == LW_HAS_WAITERS)
+        hand_over(lock, context);
+}
+
+static void acquire(void *lock, struct lb_lock_context *context, struct lb_node *node)
+{
+    (void)node;
+    if (!attempt(lock, LW_EXCLUSIVE))
+        wait_for_lock(lock, context, LW_EXCLUSIVE);
+}
+
+static void acquire_shared(void *lock, struct lb_lock_context *context, struct lb_node *node)
+{
+    (void)node;
+    if (!attempt(lock, LW_SHARED))
+        wait_for_lock(lock, context, LW_SHARED);
+}
+
+static bool try_acquire(void *lock, struct lb_lock_context *context, struct lb_node *node)
+{
+    (void)context, (void)node;
+    return attempt(lock, LW_EXCLUSIVE);
+}
+
+static void release(void *lock, struct lb_lock_context *context, struct lb_node *node)
+{
+    (void)node;
+    release_mode(lock, context, LW_EXCLUSIVE);
+}
+
+static void release_shared(void *lock, struct lb_lock_context *context, struct lb_node *node)
+{
+    (void)node;
+    release_mode(lock, context, LW_SHARED);
+}
+
+const struct lb_primitive lwlock_fair_primitive = {
+    LWLOCK_COMMON(LB_FIFO),
+    .name = "lwlock-fair",
+    .summary = "an LWLock served in order of arrival, with direct hand-off",
+    .acquire = acquire,
+    .release = release,
+    .try_acquire = try_acquire,
+    .acquire_shared = acquire_shared,
+    .release_shared = release_shared,
+};

@@ -1,0 +1,86 @@
+/*
+ * PostgreSQL's spinlock: one body for all its variants.
+ *
+ * The first attempt is always a blind exchange, and the second follows without a delay. The
+ * variants differ only from there on: in whether an attempt reads the word before exchanging it
+ * (TTAS) or not (TAS), and in the instruction that runs after each failure. Releasing is a store
+ * and wakes nobody.
+ */
+#ifndef LOCKBENCH_PRIMITIVES_SPINLOCK_SPINLOCK_H
+#define LOCKBENCH_PRIMITIVES_SPINLOCK_SPINLOCK_H
+
+#include "arch.h"
+#include "primitives/spinlock/spin_delay.h"
+
+typedef _Atomic arch_spinlock_word spinlock; /* 0 free, 1 held */
+
+enum spinlock_attempt { SPINLOCK_TAS, SPINLOCK_TTAS };
+
+/* Pairs with the store in spinlock_unlock. */
+static inline bool spinlock_exchange(spinlock *lock)
+{
+    return atomic_exchange_explicit(lock, 1, memory_order_acquire) == 0;
+}
+
+static inline void spinlock_unlock(spinlock *lock)
+{
+    atomic_store_explicit(lock, 0, memory_order_release);
+}
+
+static inline bool spinlock_retry(spinlock *lock, enum spinlock_attempt attempt)
+{
+    /* The read only filters: the exchange does the ordering. */
+    if (attempt == SPINLOCK_TTAS && atomic_load_explicit(lock, memory_order_relaxed) != 0)
+        return false;
+    return spinlock_exchange(lock);
+}
+
+static inline __attribute__((always_inline)) void spinlock_wait(spinlock *lock,
+                                                                struct lb_lock_context *context,
+                                                                enum spinlock_attempt attempt,
+                                                                void (*delay_instruction)(void))
+{
+    struct spin_delay delay = {0};
+    lb_count(&context->counters->contended, 1);
+    while (!spinlock_retry(lock, attempt)) {
+        delay_instruction();
+        spin_delay_spend(&delay, context);
+    }
+    spin_delay_finish(&delay, context);
+}
+
+static inline void spinlock_no_delay(void)
+{
+}
+
+lb_lock_operation spinlock_release;
+lb_lock_attempt spinlock_try_acquire;
+
+/*
+ * Defines the descriptor SYMBOL_primitive. The loop is a function of its own, SYMBOL_wait, as in
+ * PostgreSQL; that is also where a test looks for the variant's instructions.
+ */
+#define SPINLOCK_VARIANT(symbol, attempt, delay_function, ...)                                     \
+    static __attribute__((noinline)) void symbol##_wait(spinlock *lock,                            \
+                                                        struct lb_lock_context *context)           \
+    {                                                                                              \
+        spinlock_wait(lock, context, attempt, delay_function);                                     \
+    }                                                                                              \
+    static void symbol##_acquire(void *lock, struct lb_lock_context *context,                      \
+                                 struct lb_node *node)                                             \
+    {                                                                                              \
+        (void)node;                                                                                \
+        if (__builtin_expect(!spinlock_exchange(lock), 0))                                         \
+            symbol##_wait(lock, context);                                                          \
+    }                                                                                              \
+    const struct lb_primitive symbol##_primitive = {LB_PRIMITIVE_HEADER,                           \
+                                                    .capabilities =                                \
+                                                        LB_TRY | LB_SLEEPS | LB_COUNTS_ALL,        \
+                                                    .lock_size = sizeof(spinlock),                 \
+                                                    .lock_alignment = sizeof(spinlock),            \
+                                                    .acquire = symbol##_acquire,                   \
+                                                    .release = spinlock_release,                   \
+                                                    .try_acquire = spinlock_try_acquire,           \
+                                                    __VA_ARGS__}
+
+#endif
