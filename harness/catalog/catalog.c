@@ -1,0 +1,88 @@
+#include "harness/catalog/catalog.h"
+
+#include "primitives/table.h"
+#include "workloads/table.h"
+
+#include <string.h>
+
+const struct lb_primitive *const *catalog_primitives(void)
+{
+    return builtin_primitives;
+}
+
+const struct lb_workload *const *catalog_workloads(void)
+{
+    return builtin_workloads;
+}
+
+const char *primitive_unavailable(const struct lb_primitive *primitive)
+{
+    return primitive->unavailable ? primitive->unavailable() : NULL;
+}
+
+static struct words primitive_names(bool only_contenders)
+{
+    struct words names = {0};
+    for (const struct lb_primitive *const *entry = catalog_primitives(); *entry; entry++)
+        if (!only_contenders ||
+            (!((*entry)->capabilities & LB_NO_EXCLUSION) && !primitive_unavailable(*entry)))
+            words_add(&names, (*entry)->name);
+    return names;
+}
+
+static struct words workload_names(void)
+{
+    struct words names = {0};
+    for (const struct lb_workload *const *entry = catalog_workloads(); *entry; entry++)
+        words_add(&names, (*entry)->name);
+    return names;
+}
+
+const struct lb_primitive *catalog_find_primitive(const char *name, struct error *error)
+{
+    struct words names = primitive_names(false);
+    size_t position = 0;
+    if (!words_choose(&names, "primitive", name, &position, error))
+        return NULL;
+    const struct lb_primitive *primitive = catalog_primitives()[position];
+    const char *reason = primitive_unavailable(primitive);
+    if (reason) {
+        error_set(error, "%s is unavailable here: %s", name, reason);
+        return NULL;
+    }
+    return primitive;
+}
+
+const struct lb_workload *catalog_find_workload(const char *name, struct error *error)
+{
+    struct words names = workload_names();
+    size_t position = 0;
+    if (!words_choose(&names, "workload", name, &position, error))
+        return NULL;
+    return catalog_workloads()[position];
+}
+
+static struct words expand_all(const struct words *names, struct words every)
+{
+    struct words expanded = {0};
+    for (size_t i = 0; i < names->count; i++) {
+        if (strcmp(names->items[i], "all") != 0) {
+            words_add(&expanded, names->items[i]);
+            continue;
+        }
+        for (size_t j = 0; j < every.count; j++)
+            if (!words_contain(names, every.items[j]))
+                words_add_once(&expanded, every.items[j]);
+    }
+    return expanded;
+}
+
+struct words catalog_expand_primitives(const struct words *names)
+{
+    return expand_all(names, primitive_names(true));
+}
+
+struct words catalog_expand_workloads(const struct words *names)
+{
+    return expand_all(names, workload_names());
+}

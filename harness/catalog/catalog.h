@@ -1,0 +1,23 @@
+/* Finds primitives and workloads by name. */
+#ifndef LOCKBENCH_HARNESS_CATALOG_CATALOG_H
+#define LOCKBENCH_HARNESS_CATALOG_CATALOG_H
+
+#include "harness/support/words.h"
+#include "workloads/workload.h"
+
+/* Both end with NULL. */
+const struct lb_primitive *const *catalog_primitives(void);
+const struct lb_workload *const *catalog_workloads(void);
+
+/* Why the lock cannot run here, or NULL if it can. */
+const char *primitive_unavailable(const struct lb_primitive *primitive);
+
+/* NULL, with a message, for a name that is unknown or a lock that cannot run here. */
+const struct lb_primitive *catalog_find_primitive(const char *name, struct error *error);
+const struct lb_workload *catalog_find_workload(const char *name, struct error *error);
+
+/* The same lists with "all" replaced by every name that is not already in them. */
+struct words catalog_expand_primitives(const struct words *names);
+struct words catalog_expand_workloads(const struct words *names);
+
+#endif

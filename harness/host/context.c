@@ -1,0 +1,154 @@
+#include "harness/host/context.h"
+
+#include "arch.h"
+#include "build_facts.h"
+#include "harness/host/cpu_quota.h"
+#include "harness/host/system_files.h"
+#include "harness/support/json_values.h"
+#include "harness/support/memory.h"
+#include "harness/worker/hardware_counters.h"
+
+#include <gnu/libc-version.h>
+#include <gsl/gsl_statistics_double.h>
+#include <math.h>
+#include <string.h>
+#include <sys/utsname.h>
+
+#define CLOCK_SOURCE_FOLDER "/sys/devices/system/clocksource/clocksource0/"
+
+static const char *cpu_info(const char *key)
+{
+    const char *rest = system_line("/proc/cpuinfo", key);
+    return rest ? rest + strspn(rest, ": \t") : NULL;
+}
+
+static const char *cpu_model(void)
+{
+    const char *name = cpu_info("model name");
+    const char *implementer = cpu_info("CPU implementer");
+    const char *part = cpu_info("CPU part");
+    if (implementer && part)
+        return keep_format("implementer %s part %s", implementer, part);
+    return name;
+}
+
+/* NULL means that none was seen, which on AArch64 does not rule one out. */
+static const char *hypervisor(void)
+{
+    const char *type = system_line("/sys/hypervisor/type", "");
+    const char *clocks = system_line(CLOCK_SOURCE_FOLDER "available_clocksource", "");
+    const char *flags = cpu_info("flags");
+    if (type)
+        return type;
+    if (clocks && strstr(clocks, "kvm-clock"))
+        return "KVM";
+    if (clocks && strstr(clocks, "hyperv"))
+        return "Hyper-V";
+    return flags && strstr(flags, " hypervisor") ? "unidentified" : NULL;
+}
+
+static const char *configured_preemption(const char *config_path)
+{
+    static const char *const models[][2] = {
+        {"CONFIG_PREEMPT_RT=y", "rt"},     {"CONFIG_PREEMPT_LAZY=y", "lazy"},
+        {"CONFIG_PREEMPT=y", "full"},      {"CONFIG_PREEMPT_VOLUNTARY=y", "voluntary"},
+        {"CONFIG_PREEMPT_NONE=y", "none"},
+    };
+    for (size_t i = 0; i < COUNT_OF(models); i++)
+        if (system_line(config_path, models[i][0]))
+            return models[i][1];
+    return NULL;
+}
+
+/* Only the first source is live, so the source is recorded with the answer. */
+static void put_preemption(json_t *context, const char *kernel_release)
+{
+    const char *source = "debugfs";
+    const char *model = system_selection("/sys/kernel/debug/sched/preempt");
+    const char *boot_line = system_line("/proc/cmdline", "");
+    const char *option = boot_line ? strstr(keep_format(" %s", boot_line), " preempt=") : NULL;
+    if (!model && option) {
+        option += strlen(" preempt=");
+        model = keep_format("%.*s", (int)strcspn(option, " "), option);
+        source = "boot option";
+    }
+    const char *configs[] = {"/proc/config.gz", keep_format("/boot/config-%s", kernel_release)};
+    for (size_t i = 0; !model && i < COUNT_OF(configs); i++) {
+        model = configured_preemption(configs[i]);
+        source = "kernel configuration";
+    }
+    put_text(context, "preemption", model ? model : "unknown");
+    put_text(context, "preemption_source", model ? source : NULL);
+}
+
+/* The resolution is the smallest step seen, since clock_getres says 1 ns of any modern clock. */
+static json_t *clock_facts(void)
+{
+    enum { BATCHES = 9, READS = 1000 };
+    double read_ns[BATCHES];
+    double resolution_ns = INFINITY;
+    for (int batch = 0; batch < BATCHES; batch++) {
+        int64_t start_ns = lb_now_ns();
+        int64_t previous_ns = start_ns;
+        for (int i = 0; i < READS; i++) {
+            int64_t now_ns = lb_now_ns();
+            if (now_ns > previous_ns)
+                resolution_ns = fmin(resolution_ns, (double)(now_ns - previous_ns));
+            previous_ns = now_ns;
+        }
+        read_ns[batch] = (double)(previous_ns - start_ns) / READS;
+    }
+    json_t *clock = json_object();
+    put_text(clock, "source", system_line(CLOCK_SOURCE_FOLDER "current_clocksource", ""));
+    put_number(clock, "resolution_ns", resolution_ns);
+    put_number(clock, "read_ns", round(gsl_stats_median(read_ns, 1, BATCHES)));
+    return clock;
+}
+
+static json_t *huge_page_facts(void)
+{
+    json_t *pages = json_object();
+    put_text(pages, "transparent", system_selection("/sys/kernel/mm/transparent_hugepage/enabled"));
+    put_text(pages, "transparent_shared",
+             system_selection("/sys/kernel/mm/transparent_hugepage/shmem_enabled"));
+    put_number(pages, "reserved", system_number("/proc/meminfo", "HugePages_Total:"));
+    put_number(pages, "size_kb", system_number("/proc/meminfo", "Hugepagesize:"));
+    return pages;
+}
+
+static void put_processors(json_t *context, const struct topology *topology)
+{
+    put_text(context, "arch", ARCH_NAME);
+    put_text(context, "cpu_model", cpu_model());
+    put_text(context, "machine", system_line("/sys/class/dmi/id/product_name", ""));
+    put_number(context, "usable_cpus", topology->usable_count);
+    put_text(context, "cpus", cpu_set_text(topology->usable));
+    put_number(context, "cores", (double)topology->orders[PIN_CORE].count);
+    put_number(context, "numa_nodes",
+               hwloc_get_nbobjs_by_type(topology->hwloc, HWLOC_OBJ_NUMANODE));
+    put_number(context, "cpu_quota", cpu_quota_of_self().cpus);
+    const char *governor_path =
+        keep_format("/sys/devices/system/cpu/cpu%d/cpufreq/scaling_governor",
+                    hwloc_bitmap_first(topology->usable));
+    put_text(context, "governor", system_line(governor_path, ""));
+    put_text(context, "hypervisor", hypervisor());
+    put_text(context, "hardware_counters_unavailable", hardware_counters_unavailable());
+}
+
+json_t *host_context(const struct topology *topology)
+{
+    json_t *context = keep_json(json_object());
+    struct utsname system = {0};
+    uname(&system);
+    put_text(context, "host", system.nodename);
+    put_processors(context, topology);
+    put_text(context, "kernel", system.release);
+    put_preemption(context, system.release);
+    json_object_set_new(context, "huge_pages", huge_page_facts());
+    json_object_set_new(context, "clock", clock_facts());
+    put_text(context, "libc", keep_format("glibc %s", gnu_get_libc_version()));
+    put_text(context, "compiler", BUILD_COMPILER);
+    put_text(context, "compiler_flags", BUILD_FLAGS);
+    put_text(context, "version", BUILD_VERSION);
+    return context;
+}

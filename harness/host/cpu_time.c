@@ -1,0 +1,35 @@
+#include "harness/host/cpu_time.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum column { USER, NICE, SYSTEM, IDLE, IO_WAIT, IRQ, SOFT_IRQ, STEAL, COLUMNS };
+
+struct cpu_time cpu_time_read(hwloc_const_cpuset_t cpus)
+{
+    FILE *stream = fopen("/proc/stat", "re");
+    if (!stream)
+        return (struct cpu_time){NAN, NAN};
+    double tick_ns = 1e9 / (double)sysconf(_SC_CLK_TCK);
+    struct cpu_time total = {0};
+    char line[512];
+    while (fgets(line, sizeof line, stream) && strncmp(line, "cpu", 3) == 0) {
+        char *rest = line + 3;
+        if (!isdigit((unsigned char)*rest) ||
+            !hwloc_bitmap_isset(cpus, (unsigned)strtoul(rest, &rest, 10)))
+            continue;
+        for (enum column column = USER; column < COLUMNS; column++) {
+            double ns = strtod(rest, &rest) * tick_ns;
+            if (column == STEAL)
+                total.steal_ns += ns;
+            else if (column != IDLE && column != IO_WAIT)
+                total.busy_ns += ns;
+        }
+    }
+    fclose(stream);
+    return total;
+}

@@ -1,0 +1,15 @@
+/* How a set of CPUs has spent its time since boot, to the kernel's tick of 10 ms. */
+#ifndef LOCKBENCH_HARNESS_HOST_CPU_TIME_H
+#define LOCKBENCH_HARNESS_HOST_CPU_TIME_H
+
+#include <hwloc.h>
+
+struct cpu_time {
+    double busy_ns;
+    double steal_ns; /* wanted by this guest, and given to something else by its hypervisor */
+};
+
+/* NAN where it cannot be read. */
+struct cpu_time cpu_time_read(hwloc_const_cpuset_t cpus);
+
+#endif

@@ -1,0 +1,114 @@
+#include "harness/plan/axes.h"
+
+#include "harness/catalog/catalog.h"
+#include "harness/catalog/conditions.h"
+#include "harness/catalog/params.h"
+#include "harness/support/memory.h"
+
+#include <string.h>
+
+static const char *const default_primitives[] = {"ttas-isb", "futex", "lwlock", NULL};
+static const char *const default_workloads[] = {"short", NULL};
+static const char *const default_workers[] = {"1", "1x", "4x", NULL};
+
+static struct words or_default(const struct words *given, const char *const *fallback)
+{
+    return given->count > 0 ? *given : words_of(fallback);
+}
+
+static void add_param_names(struct words *names, const struct lb_param *params)
+{
+    for (size_t i = 0; i < param_count(params); i++)
+        words_add_once(names, params[i].name);
+}
+
+static bool collect_param_names(struct words *names, const struct words *primitives,
+                                const struct words *workloads, struct error *error)
+{
+    for (size_t i = 0; i < primitives->count; i++) {
+        const struct lb_primitive *primitive = catalog_find_primitive(primitives->items[i], error);
+        if (!primitive)
+            return false;
+        add_param_names(names, primitive->params);
+    }
+    for (size_t i = 0; i < workloads->count; i++) {
+        const struct lb_workload *workload = catalog_find_workload(workloads->items[i], error);
+        if (!workload)
+            return false;
+        add_param_names(names, workload->params);
+    }
+    add_param_names(names, condition_params);
+    return true;
+}
+
+static struct words owners_of_param(const char *name)
+{
+    struct words owners = {0};
+    for (const struct lb_workload *const *entry = catalog_workloads(); *entry; entry++)
+        if (param_find((*entry)->params, name))
+            words_add(&owners, (*entry)->name);
+    for (const struct lb_primitive *const *entry = catalog_primitives(); *entry; entry++)
+        if (param_find((*entry)->params, name))
+            words_add(&owners, (*entry)->name);
+    return owners;
+}
+
+static bool check_setting(const struct words *known, const char *name, struct error *error)
+{
+    size_t position = 0;
+    if (words_choose(known, "parameter", name, &position, error))
+        return true;
+    struct words owners = owners_of_param(name);
+    if (owners.count > 0)
+        error_set(error, "nothing in this run has the parameter '%s', which belongs to %s", name,
+                  words_in_prose(&owners, "and"));
+    return false;
+}
+
+static bool move_compared_last(struct axes *axes, const char *compare, struct words known,
+                               struct error *error)
+{
+    if (strcmp(compare, "workload") == 0)
+        return FAIL(error, "--compare: workloads count different operations, so their ratio would "
+                           "mean nothing");
+    size_t position = 0;
+    words_add(&known, "primitive");
+    words_add(&known, "workers");
+    if (!words_choose(&known, "axis", compare, &position, error))
+        return FAIL_WITHIN(error, "--compare");
+    for (position = 0; position < axes->count; position++)
+        if (strcmp(axes->items[position].name, compare) == 0)
+            break;
+    if (position == axes->count ||
+        (axes->items[position].values.count < 2 && strcmp(compare, "primitive") != 0))
+        return FAIL(error, "--compare=%s needs two or more values, as in --%s%s=A,B", compare,
+                    strcmp(compare, "workers") == 0 ? "" : "set=", compare);
+    struct axis compared = axes->items[position];
+    for (; position + 1 < axes->count; position++)
+        axes->items[position] = axes->items[position + 1];
+    axes->items[position] = compared;
+    return true;
+}
+
+bool axes_of_request(struct axes *axes, const struct request *request, struct error *error)
+{
+    struct words primitives = or_default(&request->primitives, default_primitives);
+    struct words workloads = or_default(&request->workloads, default_workloads);
+    primitives = catalog_expand_primitives(&primitives);
+    workloads = catalog_expand_workloads(&workloads);
+    struct words known = {0};
+    if (!collect_param_names(&known, &primitives, &workloads, error))
+        return false;
+
+    *axes = (struct axes){0};
+    *APPEND(axes->items, axes->count) = (struct axis){"workload", workloads};
+    for (size_t i = 0; i < request->setting_count; i++) {
+        if (!check_setting(&known, request->settings[i].name, error))
+            return false;
+        *APPEND(axes->items, axes->count) = request->settings[i];
+    }
+    *APPEND(axes->items, axes->count) =
+        (struct axis){"workers", or_default(&request->workers, default_workers)};
+    *APPEND(axes->items, axes->count) = (struct axis){"primitive", primitives};
+    return move_compared_last(axes, request->compare, known, error);
+}

@@ -1,0 +1,15 @@
+/* The axes of a request's cross product, with every name checked. */
+#ifndef LOCKBENCH_HARNESS_PLAN_AXES_H
+#define LOCKBENCH_HARNESS_PLAN_AXES_H
+
+#include "harness/plan/request.h"
+
+/* Slowest-changing first. "workload", "workers" and "primitive" are always there. */
+struct axes {
+    struct axis *items;
+    size_t count; /* the last is the compared one */
+};
+
+bool axes_of_request(struct axes *axes, const struct request *request, struct error *error);
+
+#endif

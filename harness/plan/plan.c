@@ -1,0 +1,135 @@
+#include "harness/plan/plan.h"
+
+#include "harness/catalog/params.h"
+#include "harness/support/json_values.h"
+#include "harness/support/memory.h"
+#include "harness/support/quantity.h"
+
+#include <inttypes.h>
+#include <sys/param.h>
+
+/* Without --runs: as many rounds as fit in this time, within these bounds. */
+#define DEFAULT_RUN_NS (5 * NS_PER_S)
+enum { FEWEST_DEFAULT_RUNS = 6, MOST_DEFAULT_RUNS = 100 };
+/* Points that give equal cells are merged, so there may be more points than cells. */
+enum { MAX_POINTS = 10 * MAX_CELLS };
+#define LONGEST_RUN_DAYS 30
+
+static bool next_point(struct point *point)
+{
+    for (size_t i = point->axes->count; i-- > 0;) {
+        if (++point->positions[i] < point->axes->items[i].values.count)
+            return true;
+        point->positions[i] = 0;
+    }
+    return false;
+}
+
+/* Numbers keys in the order in which they first appear. */
+static size_t number_of(json_t *numbers, const char *key)
+{
+    if (!json_object_get(numbers, key))
+        put_number(numbers, key, (double)json_object_size(numbers));
+    return (size_t)get_number(numbers, key);
+}
+
+static bool expand(struct plan *plan, const struct axes *axes, const struct topology *topology,
+                   struct error *error)
+{
+    double points = 1;
+    for (size_t i = 0; i < axes->count; i++)
+        points *= (double)axes->items[i].values.count;
+    json_t *cell_numbers = keep_json(json_object());
+    json_t *group_numbers = keep_json(json_object());
+    struct point point = {axes, KEEP(size_t, axes->count)};
+    do {
+        struct plan_cell cell;
+        if (!cell_at(&cell, &point, topology->usable_count, error))
+            return false;
+        if (number_of(cell_numbers, json_as_text(cell.identity)) < plan->cell_count)
+            continue;
+        if (points > MAX_POINTS || plan->cell_count == MAX_CELLS)
+            return FAIL(error, "the lists give %.0f combinations, and the limit is %d cells",
+                        points, MAX_CELLS);
+        if (!cell_fit(&cell, &plan->request, topology, error))
+            return false;
+        cell.group =
+            number_of(group_numbers, cell_pairing_key(cell.identity, plan->request.compare));
+        *APPEND(plan->cells, plan->cell_count) = cell;
+    } while (next_point(&point));
+    return true;
+}
+
+int64_t plan_round_ns(const struct plan *plan)
+{
+    int64_t total_ns = 0;
+    for (size_t i = 0; i < plan->cell_count; i++)
+        total_ns += cell_estimated_ns(&plan->cells[i]);
+    return total_ns;
+}
+
+/* Short enough to retype. */
+static uint64_t random_seed(void)
+{
+    uint64_t state = (uint64_t)lb_now_ns();
+    return lb_random(&state) % 1000000000;
+}
+
+bool plan_make(struct plan *plan, const struct request *request, const struct topology *topology,
+               struct error *error)
+{
+    *plan = (struct plan){.request = *request};
+    struct axes axes;
+    if (!axes_of_request(&axes, request, error) || !expand(plan, &axes, topology, error))
+        return false;
+    int64_t round_ns = MAX(1, plan_round_ns(plan));
+    int64_t fitting = MIN(MAX(DEFAULT_RUN_NS / round_ns, FEWEST_DEFAULT_RUNS), MOST_DEFAULT_RUNS);
+    plan->runs = (uint32_t)(request->runs == AUTOMATIC ? fitting : request->runs);
+    plan->seed = request->seed == AUTOMATIC ? random_seed() : (uint64_t)request->seed;
+    if (plan->runs * plan->cell_count > MAX_TRIALS)
+        return FAIL(error, "%u runs of %s are more than the limit of %d trials", plan->runs,
+                    counted(plan->cell_count, "cell"), MAX_TRIALS);
+    double days = (double)round_ns * plan->runs / 86400e9;
+    if (days > LONGEST_RUN_DAYS)
+        return FAIL(error, "the run would take %.0f days, and the limit is %d", days,
+                    LONGEST_RUN_DAYS);
+    return true;
+}
+
+struct words plan_arguments(const struct plan *plan)
+{
+    struct words arguments = {0};
+    for (size_t i = 0; i < plan->request.arguments.count; i++)
+        words_add(&arguments, plan->request.arguments.items[i]);
+    if (plan->request.runs == AUTOMATIC)
+        words_add(&arguments, keep_format("--runs=%u", plan->runs));
+    if (plan->request.seed == AUTOMATIC)
+        words_add(&arguments, keep_format("--seed=%" PRIu64, plan->seed));
+    return arguments;
+}
+
+static void note_units(json_t *units, const struct lb_param *params)
+{
+    for (size_t i = 0; i < param_count(params); i++)
+        if (params[i].type == LB_PARAM_TIME)
+            put_text(units, params[i].name, "ns");
+}
+
+/* It carries all that a view needs to know of the descriptors, which may be gone by then. */
+json_t *plan_record(const struct plan *plan)
+{
+    json_t *units = json_object();
+    json_t *operations = json_object();
+    note_units(units, condition_params);
+    for (size_t i = 0; i < plan->cell_count; i++) {
+        const struct trial_spec *spec = &plan->cells[i].spec;
+        note_units(units, spec->lock.primitive->params);
+        note_units(units, spec->workload->params);
+        put_text(operations, spec->workload->name, spec->workload->operation);
+    }
+    struct words arguments = plan_arguments(plan);
+    return json_pack("{so sI sI sI so so}", "arguments", words_to_json(&arguments), "cells",
+                     (json_int_t)plan->cell_count, "runs", (json_int_t)plan->runs, "trials",
+                     (json_int_t)plan->cell_count * plan->runs, "units", units, "operations",
+                     operations);
+}

@@ -1,0 +1,25 @@
+/* The cells of a run and how often each is tried, all fixed before the first trial. */
+#ifndef LOCKBENCH_HARNESS_PLAN_PLAN_H
+#define LOCKBENCH_HARNESS_PLAN_PLAN_H
+
+#include "harness/plan/cell.h"
+
+struct plan {
+    struct request request;
+    struct plan_cell *cells;
+    size_t cell_count;
+    uint32_t runs;
+    uint64_t seed;
+};
+
+bool plan_make(struct plan *plan, const struct request *request, const struct topology *topology,
+               struct error *error);
+
+/* One trial of every cell. */
+int64_t plan_round_ns(const struct plan *plan);
+/* Options that give this same plan again. */
+struct words plan_arguments(const struct plan *plan);
+/* For the result file. The caller owns it. */
+json_t *plan_record(const struct plan *plan);
+
+#endif

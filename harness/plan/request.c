@@ -1,0 +1,147 @@
+#include "harness/plan/request.h"
+
+#include "harness/catalog/conditions.h"
+#include "harness/catalog/params.h"
+#include "harness/support/memory.h"
+#include "harness/support/quantity.h"
+
+#include <string.h>
+
+#define SHORTEST_WINDOW_NS (100 * NS_PER_US)
+#define LONGEST_PHASE_NS (3600 * NS_PER_S)
+
+enum option {
+    OPTION_PRIMITIVE,
+    OPTION_WORKLOAD,
+    OPTION_WORKERS,
+    OPTION_SET,
+    OPTION_COMPARE,
+    OPTION_METRIC,
+    OPTION_MARGIN,
+    OPTION_DURATION,
+    OPTION_WARMUP,
+    OPTION_WAIT_WINDOW,
+    OPTION_DEADLINE,
+    OPTION_RUNS,
+    OPTION_SEED,
+    OPTION_CPUS,
+};
+
+static const char *const option_names[] = {
+    "primitive", "workload",    "workers",  "set",  "compare", "metric", "margin", "duration",
+    "warmup",    "wait-window", "deadline", "runs", "seed",    "cpus",   NULL,
+};
+
+struct request request_empty(void)
+{
+    return (struct request){
+        .compare = "primitive",
+        .metric = METRIC_THROUGHPUT,
+        .margin = 0.02,
+        .duration_ns = AUTOMATIC,
+        .warmup_ns = AUTOMATIC,
+        .wait_window_ns = AUTOMATIC,
+        .deadline_ns = AUTOMATIC,
+        .runs = AUTOMATIC,
+        .seed = AUTOMATIC,
+    };
+}
+
+bool parse_metric(const char *text, enum metric *metric, struct error *error)
+{
+    struct words names = words_of(metric_names);
+    size_t position = 0;
+    if (!words_choose(&names, "metric", text, &position, error))
+        return false;
+    *metric = (enum metric)position;
+    return true;
+}
+
+bool parse_margin(const char *text, double *margin, struct error *error)
+{
+    return parse_real(text, 0, 0.5, margin, error) ||
+           FAIL_WITHIN(error, "give a share up to a half, such as 2%% or 0.02");
+}
+
+static bool add_values(struct request *request, const char *name, const char *list,
+                       struct error *error)
+{
+    for (size_t i = 0; i < request->setting_count; i++)
+        if (strcmp(request->settings[i].name, name) == 0)
+            return words_split(&request->settings[i].values, list, error);
+    struct axis *setting = APPEND(request->settings, request->setting_count);
+    setting->name = keep_text(name);
+    return words_split(&setting->values, list, error);
+}
+
+static bool add_setting(struct request *request, const char *text, struct error *error)
+{
+    char *list = keep_text(text);
+    const char *name = trim(strsep(&list, "="));
+    if (!list || !*name)
+        return FAIL(error, "'%s' is not of the form NAME=VALUE,VALUE", text);
+    return add_values(request, name, list, error);
+}
+
+static bool apply(struct request *request, enum option option, const char *text,
+                  struct error *error)
+{
+    switch (option) {
+    case OPTION_PRIMITIVE:
+        return words_split(&request->primitives, text, error);
+    case OPTION_WORKLOAD:
+        return words_split(&request->workloads, text, error);
+    case OPTION_WORKERS:
+        return words_split(&request->workers, text, error);
+    case OPTION_SET:
+        return add_setting(request, text, error);
+    case OPTION_COMPARE:
+        request->compare = keep_text(text);
+        return true;
+    case OPTION_METRIC:
+        return parse_metric(text, &request->metric, error);
+    case OPTION_MARGIN:
+        return parse_margin(text, &request->margin, error);
+    case OPTION_DURATION:
+        return parse_time(text, SHORTEST_WINDOW_NS, LONGEST_PHASE_NS, &request->duration_ns, error);
+    case OPTION_WARMUP:
+        return parse_time(text, 0, LONGEST_PHASE_NS, &request->warmup_ns, error);
+    case OPTION_WAIT_WINDOW:
+        return parse_time(text, 0, LONGEST_PHASE_NS, &request->wait_window_ns, error);
+    case OPTION_DEADLINE:
+        return parse_time(text, NS_PER_MS, LONGEST_PHASE_NS, &request->deadline_ns, error);
+    case OPTION_RUNS:
+        return parse_integer(text, 1, MAX_RUNS, &request->runs, error);
+    case OPTION_SEED:
+        return parse_integer(text, 0, INT64_MAX, &request->seed, error);
+    case OPTION_CPUS:
+        request->cpus = keep_text(text);
+        return true;
+    }
+    return false;
+}
+
+bool request_set(struct request *request, const char *name, const char *text, struct error *error)
+{
+    words_add(&request->arguments, keep_format("--%s=%s", name, text));
+    if (param_find(condition_params, name))
+        return add_values(request, name, text, error) || FAIL_WITHIN(error, "--%s", name);
+    struct words names = words_of(option_names);
+    size_t option = 0;
+    if (!words_choose(&names, "option", name, &option, error))
+        return false;
+    return apply(request, (enum option)option, text, error) || FAIL_WITHIN(error, "--%s", name);
+}
+
+bool request_replay(struct request *request, const struct words *arguments, struct error *error)
+{
+    for (size_t i = 0; i < arguments->count; i++) {
+        char *text = keep_text(arguments->items[i]);
+        const char *name = strsep(&text, "=");
+        if (!text || strncmp(name, "--", 2) != 0)
+            return FAIL(error, "'%s' is not of the form --name=value", arguments->items[i]);
+        if (!request_set(request, name + 2, text, error))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,44 @@
+/* What a user asks to have run, option by option, before it is checked against a host. */
+#ifndef LOCKBENCH_HARNESS_PLAN_REQUEST_H
+#define LOCKBENCH_HARNESS_PLAN_REQUEST_H
+
+#include "harness/results/records.h"
+
+/* For a number that the plan is to choose. */
+#define AUTOMATIC (-1)
+
+/* A name and the values to sweep it over. */
+struct axis {
+    const char *name;
+    struct words values;
+};
+
+struct request {
+    struct words primitives;
+    struct words workloads;
+    struct words workers;
+    struct axis *settings;
+    size_t setting_count;
+    const char *compare;
+    enum metric metric;
+    double margin;
+    int64_t duration_ns;
+    int64_t warmup_ns;
+    int64_t wait_window_ns;
+    int64_t deadline_ns;
+    int64_t runs;
+    int64_t seed;
+    const char *cpus;
+    struct words arguments; /* every option so far, as "--name=value" */
+};
+
+struct request request_empty(void);
+/* `name` is an option without its dashes. A list given twice is joined; otherwise the last wins. */
+bool request_set(struct request *request, const char *name, const char *text, struct error *error);
+/* Applies options in the form of request->arguments. */
+bool request_replay(struct request *request, const struct words *arguments, struct error *error);
+
+bool parse_metric(const char *text, enum metric *metric, struct error *error);
+bool parse_margin(const char *text, double *margin, struct error *error);
+
+#endif

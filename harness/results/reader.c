@@ -1,0 +1,214 @@
+#include "harness/results/reader.h"
+
+#include "harness/results/fields.h"
+#include "harness/results/trial_decoder.h"
+#include "harness/support/json_values.h"
+#include "harness/support/memory.h"
+#include "harness/support/text_file.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct reader {
+    struct run_record *run;
+    json_t *cell_positions; /* by the text of their identity */
+    json_t *cpu_sets;       /* each distinct text, once */
+};
+
+/* A later plan for the same part replaces the earlier one. */
+static bool read_plan(struct run_record *run, const json_t *record, struct error *error)
+{
+    json_t *plan = json_object_get(record, "plan");
+    uint32_t trials = 0;
+    if (!field_count(plan, "trials", 0, MAX_TRIALS, &trials, error))
+        return FAIL_WITHIN(error, "plan");
+    json_object_set(run->plans, get_text(plan, "part", ""), plan);
+    return true;
+}
+
+static bool read_header(struct run_record *run, json_t *record, struct error *error)
+{
+    uint32_t format = 0;
+    size_t metric = 0;
+    if (!field_count(record, "format", 1, UINT32_MAX, &format, error))
+        return FAIL(error, "this is not the header of a result file, which --output writes");
+    if (format > RESULT_FORMAT_VERSION)
+        return FAIL(error, "format %u is from a later release; this one reads up to format %d",
+                    format, RESULT_FORMAT_VERSION);
+    if (json_object_get(record, "trials"))
+        return FAIL(error, "this is the JSON view; give the file that --output wrote");
+    run->header = json_incref(record);
+    if (!field_object(record, "context", &run->context, error) ||
+        !field_text(record, "compare", &run->compare, error) ||
+        !field_choice(record, "metric", metric_names, &metric, error))
+        return false;
+    run->metric = (enum metric)metric;
+    run->margin = get_number(record, "margin");
+    if (!(run->margin >= 0 && run->margin < 1))
+        return FAIL(error, "'margin' must be at least 0 and below 1");
+    return read_plan(run, record, error);
+}
+
+static bool add_cell(struct run_record *run, const json_t *record, json_t *identity,
+                     struct error *error)
+{
+    if (run->cell_count == MAX_CELLS)
+        return FAIL(error, "more than the limit of %d cells", MAX_CELLS);
+    struct cell_record *cell = KEEP(struct cell_record, 1);
+    *APPEND(run->cells, run->cell_count) = cell;
+    cell->identity = json_incref(identity);
+    if (!decode_cell(record, cell, error))
+        return false;
+    for (void *plan = json_object_iter(run->plans); plan;
+         plan = json_object_iter_next(run->plans, plan), cell->plan_order++)
+        if (strcmp(json_object_iter_key(plan), cell->part) == 0)
+            return true;
+    return FAIL(error, "no earlier line holds the plan of part '%s'", cell->part);
+}
+
+static struct cell_record *find_cell(struct reader *reader, const json_t *record,
+                                     struct error *error)
+{
+    json_t *identity = json_object();
+    for (const char *const *key = cell_identity_keys; *key; key++)
+        if (json_object_get(record, *key))
+            json_object_set_nocheck(identity, *key, json_object_get(record, *key));
+    char *text = allocated(json_dumps(identity, JSON_ONE_LINE | JSON_SORT_KEYS));
+    struct run_record *run = reader->run;
+    if (!json_object_get(reader->cell_positions, text) && add_cell(run, record, identity, error))
+        json_object_set_new(reader->cell_positions, text,
+                            json_integer((json_int_t)run->cell_count - 1));
+    const json_t *position = json_object_get(reader->cell_positions, text);
+    free(text);
+    json_decref(identity);
+    return position ? run->cells[json_integer_value(position)] : NULL;
+}
+
+static bool read_trial(struct reader *reader, const json_t *record, const struct text_line *line,
+                       struct error *error)
+{
+    struct run_record *run = reader->run;
+    if (run->trial_count == MAX_TRIALS)
+        return FAIL(error, "more than the limit of %d trials", MAX_TRIALS);
+    struct cell_record *cell = find_cell(reader, record, error);
+    struct trial_record *trial = KEEP(struct trial_record, 1);
+    if (!cell || !decode_trial(record, cell, trial, error))
+        return false;
+    const char *cpus = get_text(record, "cpus", "");
+    if (!json_object_get(reader->cpu_sets, cpus))
+        put_text(reader->cpu_sets, cpus, cpus);
+    trial->cpus = get_text(reader->cpu_sets, cpus, "");
+    trial->line = keep_text(line->text);
+    trial->line_number = line->number;
+    *APPEND(cell->trials, cell->trial_count) = trial;
+    *APPEND(run->trials, run->trial_count) = trial;
+    return true;
+}
+
+static bool read_record(struct reader *reader, json_t *record, const struct text_line *line,
+                        struct error *error)
+{
+    if (!reader->run->header)
+        return read_header(reader->run, record, error);
+    if (json_object_get(record, "format"))
+        return FAIL(error, "a second header: runs are never pooled, so keep each in its own file");
+    if (json_object_get(record, "plan"))
+        return read_plan(reader->run, record, error);
+    return read_trial(reader, record, line, error) || FAIL_WITHIN(error, "damaged trial");
+}
+
+static bool read_line(void *state, const struct text_line *line, struct error *error)
+{
+    struct reader *reader = state;
+    json_error_t syntax;
+    json_t *record = json_loads(line->text, 0, &syntax);
+    if (record) {
+        bool ok = read_record(reader, record, line, error);
+        json_decref(record);
+        return ok;
+    }
+    if (!reader->run->header)
+        return FAIL(error, "this is not the header of a result file, which --output writes (%s)",
+                    syntax.text);
+    if (line->terminated)
+        return FAIL(error, "damaged line (%s); delete it to read the other trials", syntax.text);
+    /* The writer was killed, or its disk filled, in the middle of this line. */
+    reader->run->cut_line_number = line->number;
+    reader->run->cut_line_offset = line->offset;
+    return true;
+}
+
+static int order_of(size_t left, size_t right)
+{
+    return (left > right) - (left < right);
+}
+
+static int by_round(const void *left, const void *right)
+{
+    const struct trial_record *a = *(struct trial_record *const *)left;
+    const struct trial_record *b = *(struct trial_record *const *)right;
+    return order_of(a->round, b->round) ?: order_of(a->line_number, b->line_number);
+}
+
+static int by_plan(const void *left, const void *right)
+{
+    const struct cell_record *a = *(struct cell_record *const *)left;
+    const struct cell_record *b = *(struct cell_record *const *)right;
+    return order_of(a->plan_order, b->plan_order)
+               ?: order_of(a->number, b->number)
+               ?: order_of(a->trials[0]->line_number, b->trials[0]->line_number);
+}
+
+/* A repeated line would pass for new evidence and narrow the intervals. */
+static bool sort_trials(const struct run_record *run, struct cell_record *cell, struct error *error)
+{
+    qsort(cell->trials, cell->trial_count, sizeof(struct trial_record *), by_round);
+    for (size_t i = 1; i < cell->trial_count; i++)
+        if (cell->trials[i]->round == cell->trials[i - 1]->round)
+            return FAIL(error, "%s:%zu: repeats the trial on line %zu", run->name,
+                        cell->trials[i]->line_number, cell->trials[i - 1]->line_number);
+    return true;
+}
+
+static bool finish_run(struct run_record *run, struct error *error)
+{
+    if (!run->header)
+        return FAIL(error, "%s is empty", run->name);
+    for (size_t i = 0; i < run->cell_count; i++)
+        if (!sort_trials(run, run->cells[i], error))
+            return false;
+    if (run->cell_count > 0)
+        qsort(run->cells, run->cell_count, sizeof(struct cell_record *), by_plan);
+    const char *part = NULL;
+    const json_t *plan = NULL;
+    json_object_foreach (run->plans, part, plan)
+        run->planned_trials += (size_t)get_number(plan, "trials");
+    if (run->trial_count < run->planned_trials)
+        run->missing_trials = run->planned_trials - run->trial_count;
+    return true;
+}
+
+struct run_record *read_run(FILE *stream, const char *name, struct error *error)
+{
+    struct run_record *run = KEEP(struct run_record, 1);
+    run->name = name;
+    run->plans = json_object();
+    struct reader reader = {run, json_object(), keep_json(json_object())};
+    bool ok = read_lines(stream, name, MAX_RESULT_FILE_BYTES, read_line, &reader, error) &&
+              finish_run(run, error);
+    json_decref(reader.cell_positions);
+    return ok ? run : NULL;
+}
+
+struct run_record *read_run_file(const char *path, struct error *error)
+{
+    FILE *stream = fopen(path, "re");
+    if (!stream) {
+        error_set(error, "cannot open %s: %s", path, strerror(errno));
+        return NULL;
+    }
+    struct run_record *run = read_run(stream, path, error);
+    fclose(stream);
+    return run;
+}

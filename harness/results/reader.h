@@ -1,0 +1,13 @@
+/* Reads a result file. A live run is read back through here too, so both print alike. */
+#ifndef LOCKBENCH_HARNESS_RESULTS_READER_H
+#define LOCKBENCH_HARNESS_RESULTS_READER_H
+
+#include "harness/results/records.h"
+
+#include <stdio.h>
+
+/* NULL, with the file and line in the message, if it is damaged. */
+struct run_record *read_run(FILE *stream, const char *name, struct error *error);
+struct run_record *read_run_file(const char *path, struct error *error);
+
+#endif

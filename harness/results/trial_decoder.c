@@ -1,0 +1,123 @@
+#include "harness/results/trial_decoder.h"
+
+#include "harness/results/fields.h"
+#include "harness/support/histogram.h"
+#include "harness/support/json_values.h"
+#include "harness/support/memory.h"
+
+#include <math.h>
+
+static const char *kept_text_or_null(const json_t *record, const char *key)
+{
+    const char *text = get_text(record, key, NULL);
+    return text ? keep_text(text) : NULL;
+}
+
+bool decode_cell(const json_t *record, struct cell_record *cell, struct error *error)
+{
+    const json_t *identity = cell->identity;
+    uint32_t number = 0;
+    if (!field_text(identity, "primitive", &cell->primitive, error) ||
+        !field_text(identity, "workload", &cell->workload, error) ||
+        !field_count(identity, "arm", 0, MAX_CELLS, &cell->arm, error) ||
+        !field_count(identity, "workers", 1, MAX_WORKERS, &cell->workers, error) ||
+        !field_object(identity, "params", &cell->params, error) ||
+        !field_object(identity, "primitive_params", &cell->primitive_params, error) ||
+        !field_count(record, "cell", 0, MAX_CELLS, &number, error))
+        return false;
+    cell->number = number;
+    cell->part = get_text(identity, "part", "");
+    cell->delay_instruction = kept_text_or_null(record, "delay_instruction");
+    cell->measure_totals = json_object();
+    return true;
+}
+
+/* The sum is checked because it is the one place where a changed digit can be noticed. */
+static bool decode_shares(const json_t *record, uint32_t workers, struct trial_record *trial,
+                          struct error *error)
+{
+    const json_t *shares = json_object_get(record, "worker_operations");
+    if (json_array_size(shares) != workers)
+        return FAIL(error, "'worker_operations' must have a count for each of the %u workers",
+                    workers);
+    double sum = 0;
+    double sum_of_squares = 0;
+    for (size_t i = 0; i < workers; i++) {
+        const json_t *share = json_array_get(shares, i);
+        double operations = json_number_value(share);
+        if (!json_is_number(share) || operations < 0 || operations != floor(operations))
+            return FAIL(error, "'worker_operations' must hold whole numbers");
+        sum += operations;
+        sum_of_squares += operations * operations;
+        trial->idle_workers += operations == 0;
+    }
+    if (sum != trial->tallies[TALLY_OPERATIONS])
+        return FAIL(error, "'worker_operations' does not add up to 'operations'");
+    if (!(trial->tallies[TALLY_SECONDS] >= 1e-9))
+        return FAIL(error, "'seconds' must be a positive number");
+    if (sum > 0)
+        trial->fairness = sum * sum / (workers * sum_of_squares); /* Jain's index */
+    return true;
+}
+
+static bool decode_waits(const json_t *record, struct trial_record *trial, struct error *error)
+{
+    const json_t *waits = json_object_get(record, "wait_ns");
+    trial->wait_histogram = kept_text_or_null(record, "wait_histogram");
+    if (!field_figure(waits, "p99", &trial->wait_p99_ns, error) ||
+        !field_figure(waits, "max", &trial->wait_max_ns, error))
+        return FAIL_WITHIN(error, "wait_ns");
+    if (trial->wait_histogram &&
+        (isnan(trial->wait_max_ns) || !histogram_decode(NULL, trial->wait_histogram)))
+        return FAIL(error, "'wait_histogram' is malformed, or 'wait_ns' lacks its maximum");
+    return true;
+}
+
+static void total_measures(const json_t *record, json_t *totals)
+{
+    json_t *measures = json_object_get(record, "measures");
+    const char *name = NULL;
+    const json_t *value = NULL;
+    json_object_foreach (measures, name, value) {
+        if (!json_is_number(value))
+            continue;
+        if (!json_object_get(totals, name))
+            json_object_set_new(totals, name, json_pack("[ff]", 0.0, 0.0));
+        json_t *sum = json_array_get(json_object_get(totals, name), 0);
+        json_t *count = json_array_get(json_object_get(totals, name), 1);
+        json_real_set(sum, json_real_value(sum) + json_number_value(value));
+        json_real_set(count, json_real_value(count) + 1);
+    }
+}
+
+static double transfer_ns(const json_t *record, size_t position)
+{
+    double ns =
+        json_number_value(json_array_get(json_object_get(record, "line_transfer_ns"), position));
+    return ns > 0 ? ns : NAN;
+}
+
+bool decode_trial(const json_t *record, struct cell_record *cell, struct trial_record *trial,
+                  struct error *error)
+{
+    size_t status = 0;
+    if (!field_count(record, "round", 0, UINT32_MAX, &trial->round, error) ||
+        !field_choice(record, "status", trial_status_names, &status, error) ||
+        !field_figure(record, "started_s", &trial->started_s, error) ||
+        !field_figure(record, "spin_budget", &trial->spin_budget, error) ||
+        !decode_waits(record, trial, error))
+        return false;
+    for (enum tally tally = 0; tally < TALLY_COUNT; tally++)
+        if (!field_figure(record, tally_names[tally], &trial->tallies[tally], error))
+            return false;
+    trial->status = (enum trial_status)status;
+    trial->message = kept_text_or_null(record, "message");
+    trial->hardware_problem = kept_text_or_null(record, "hardware_counters_unavailable");
+    trial->transfer_before_ns = transfer_ns(record, 0);
+    trial->transfer_after_ns = transfer_ns(record, 1);
+    trial->fairness = NAN;
+    if (trial->status >= TRIAL_CRASHED)
+        return true;
+    total_measures(record, cell->measure_totals);
+    return decode_shares(record, cell->workers, trial, error);
+}

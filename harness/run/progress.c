@@ -1,0 +1,31 @@
+#include "harness/run/progress.h"
+
+#include "harness/support/quantity.h"
+#include "primitives/primitive.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <unistd.h>
+
+/* Drawing takes CPU time from the next trial, so it is done seldom. */
+#define REDRAW_NS (250 * NS_PER_MS)
+
+void progress_show(struct progress *progress)
+{
+    int64_t now_ns = lb_now_ns();
+    if (now_ns - progress->shown_ns < REDRAW_NS || !isatty(STDERR_FILENO))
+        return;
+    progress->shown_ns = now_ns;
+    double pace = progress->estimated_done_ns > 0
+                      ? (double)(now_ns - progress->started_ns) / progress->estimated_done_ns
+                      : 1;
+    long left_s = lround(ceil(progress->estimated_left_ns * pace / 1e9));
+    fprintf(stderr, "\rtrial %zu of %zu, about %ld:%02ld remaining\033[K",
+            progress->trials_done + 1, progress->trials, left_s / 60, left_s % 60);
+}
+
+void progress_clear(void)
+{
+    if (isatty(STDERR_FILENO))
+        fputs("\r\033[K", stderr);
+}

@@ -1,0 +1,28 @@
+/* A run in progress: its host, its calibration and the file that it writes. */
+#ifndef LOCKBENCH_HARNESS_RUN_SESSION_H
+#define LOCKBENCH_HARNESS_RUN_SESSION_H
+
+#include "harness/plan/plan.h"
+#include "harness/results/journal.h"
+#include "harness/run/trial.h"
+
+struct session {
+    struct stage stage;
+    struct journal *journal;
+    json_t *context;
+    double busy_steps_per_ns;
+    int64_t origin_ns; /* from which the trials' start times count */
+};
+
+/* Looks at the host. Signals are held back from here until session_end. */
+bool session_begin(struct session *session, const struct topology *topology,
+                   struct journal *journal, struct error *error);
+/* Returns the signal that interrupted the run, or 0. */
+int session_end(struct session *session);
+
+bool session_write_header(struct session *session, const struct plan *plan,
+                          const char *command_line, struct error *error);
+/* Takes over a saved run's calibration, provided that it was made on this host with this build. */
+bool session_adopt(struct session *session, const struct run_record *saved, struct error *error);
+
+#endif
