@@ -1,0 +1,82 @@
+#include "harness/check/stress.h"
+
+#include "harness/check/stage/direction.h"
+#include "harness/check/stage/steps.h"
+
+enum { STRESS_NS = 25000000 };
+
+static bool toss(struct stage_worker *worker)
+{
+    return lb_random(&worker->context.random) & 1;
+}
+
+static void nested_write(struct stage_worker *worker, uint32_t outer)
+{
+    uint32_t inner = outer + 1;
+    if (toss(worker)) {
+        step_write.run(worker, inner);
+        return;
+    }
+    step_acquire.run(worker, outer);
+    step_write.run(worker, inner);
+    guarded_write(worker, outer);
+    step_release.run(worker, outer);
+}
+
+static void read_or_write(struct stage_worker *worker, uint32_t lock)
+{
+    (toss(worker) ? step_read : step_write).run(worker, lock);
+}
+
+static void try_or_write(struct stage_worker *worker, uint32_t lock)
+{
+    if (toss(worker)) {
+        step_write.run(worker, lock);
+        return;
+    }
+    step_try_acquire.run(worker, lock);
+    if (worker->try_succeeded) {
+        guarded_write(worker, lock);
+        step_release.run(worker, lock);
+    }
+}
+
+static void take_turn(struct stage_worker *worker, enum stress_mix mix)
+{
+    switch (mix) {
+    case STRESS_WRITES:
+        step_write.run(worker, 0);
+        break;
+    case STRESS_NESTED_WRITES:
+        nested_write(worker, 0);
+        break;
+    case STRESS_READS_AND_WRITES:
+        read_or_write(worker, 0);
+        break;
+    case STRESS_TRIES_AND_WRITES:
+        try_or_write(worker, 0);
+        break;
+    }
+}
+
+static void contend(struct stage_worker *worker, uint32_t mix)
+{
+    /* The flag publishes nothing, and a stronger load might lend the lock a barrier. */
+    do
+        take_turn(worker, mix);
+    while (!atomic_load_explicit(&worker->stage->stopping, memory_order_relaxed));
+}
+
+bool stress(struct stage *stage, enum stress_mix mix)
+{
+    static const struct step step_contend = {"free-running contention", contend};
+    atomic_store(&stage->stopping, false);
+    for (uint32_t i = 0; i < stage->worker_count; i++)
+        stage_order(stage, i, &step_contend, mix);
+    for (uint32_t i = 0; i < stage->worker_count; i++)
+        if (!stage_await_begun(stage, i))
+            return false;
+    stage_sleep(STRESS_NS);
+    atomic_store(&stage->stopping, true);
+    return stage_await_all(stage) && guarded_data_intact(stage);
+}
