@@ -1,0 +1,36 @@
+/* A reader-writer lock that is sound but for the one flaw that its parameter selects. */
+#ifndef LOCKBENCH_TESTS_PRIMITIVES_FLAWED_LOCK_H
+#define LOCKBENCH_TESTS_PRIMITIVES_FLAWED_LOCK_H
+
+#include "primitives/primitive.h"
+
+enum flaw {
+    FLAW_NONE,
+    FLAW_NO_EXCLUSION,
+    FLAW_RACY_ENTRY, /* tests the word, and sets it in a separate step */
+    FLAW_RELEASES_LATEST_LOCK,
+    FLAW_PRIVATE_FUTEX,
+    FLAW_WAKES_NOBODY,
+    FLAW_SIGNAL_ADMITS,
+    FLAW_SIGNAL_LOSES_WAITER,
+    FLAW_READERS_EXCLUDE_READERS,
+    FLAW_READERS_IGNORE_WRITER,
+    FLAW_WRITER_IGNORES_READERS,
+    FLAW_TRY_WAITS,
+    FLAW_TRY_ALWAYS_FAILS,
+    FLAW_TRY_ALWAYS_SUCCEEDS,
+    FLAW_TRY_TAKES_NOTHING,
+    FLAW_CONTENDED_UNCOUNTED,
+    FLAW_CONTENDED_ALWAYS_COUNTED,
+    FLAW_SPINS_UNCOUNTED,
+    FLAW_SLEEPS_UNCOUNTED,
+    FLAW_WAKEUPS_UNCOUNTED,
+    FLAW_INIT_FAILS,
+    FLAW_CRASHES,
+    FLAW_GIVES_UP,
+    FLAW_COUNT,
+};
+
+extern const struct lb_primitive flawed_primitive;
+
+#endif

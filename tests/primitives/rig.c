@@ -1,0 +1,46 @@
+#include "tests/primitives/rig.h"
+
+#include "harness/catalog/catalog.h"
+#include "harness/check/stage/stage.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+const struct lb_primitive *builtin(const char *name)
+{
+    struct error error;
+    const struct lb_primitive *primitive = catalog_find_primitive(name, &error);
+    if (!primitive) {
+        fprintf(stderr, "%s\n", error.message);
+        exit(EXIT_FAILURE);
+    }
+    return primitive;
+}
+
+bool ends_as(enum conformance_verdict expected, const char *phrase, const char *check,
+             const struct conformance_subject *subject)
+{
+    static const char *const verdicts[] = {
+        [CONFORMANCE_PASSED] = "passed",
+        [CONFORMANCE_FAILED] = "failed",
+        [CONFORMANCE_SKIPPED] = "skipped",
+    };
+    struct error reason;
+    enum conformance_verdict verdict = conformance_run(conformance_find(check), subject, &reason);
+    if (verdict == expected && strstr(reason.message, phrase))
+        return true;
+    printf("\n    %s, %s: %s \"%s\", expected %s \"%s\"\n", subject->primitive->name, check,
+           verdicts[verdict], reason.message, verdicts[expected], phrase);
+    return false;
+}
+
+bool performs(const char *lock, uint32_t workers, bool (*script)(struct stage *stage))
+{
+    struct conformance_subject subject = {.primitive = builtin(lock)};
+    struct error error;
+    if (stage_perform(&subject, workers, script, &error))
+        return true;
+    printf("\n    %s: %s\n", lock, error.message);
+    return false;
+}

@@ -1,0 +1,18 @@
+/* What the tests of the locks have in common. */
+#ifndef LOCKBENCH_TESTS_PRIMITIVES_RIG_H
+#define LOCKBENCH_TESTS_PRIMITIVES_RIG_H
+
+#include "harness/check/conformance.h"
+#include "tests/support/suite.h"
+
+/* Ends the program if there is no such lock. */
+const struct lb_primitive *builtin(const char *name) __attribute__((returns_nonnull));
+
+/* Whether the check ends so, for a reason that contains the phrase. Prints the outcome if not. */
+bool ends_as(enum conformance_verdict expected, const char *phrase, const char *check,
+             const struct conformance_subject *subject);
+
+/* Whether a script runs to its end on a built-in lock, across processes. Prints why not. */
+bool performs(const char *lock, uint32_t workers, bool (*script)(struct stage *stage));
+
+#endif
