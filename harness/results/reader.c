@@ -60,6 +60,8 @@ static bool add_cell(struct run_record *run, const json_t *record, json_t *ident
     cell->identity = json_incref(identity);
     if (!decode_cell(record, cell, error))
         return false;
+    cell->compare =
+        keep_text(get_text(json_object_get(run->plans, cell->part), "compare", run->compare));
     for (void *plan = json_object_iter(run->plans); plan;
          plan = json_object_iter_next(run->plans, plan), cell->plan_order++)
         if (strcmp(json_object_iter_key(plan), cell->part) == 0)

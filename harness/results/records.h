@@ -66,8 +66,9 @@ struct trial_record {
 
 /* One point of the cross product, and its trials. */
 struct cell_record {
-    json_t *identity; /* the keys in cell_identity_keys */
-    const char *part; /* "" outside studies */
+    json_t *identity;    /* the keys in cell_identity_keys */
+    const char *part;    /* "" outside studies */
+    const char *compare; /* the axis that its plan compares along */
     size_t plan_order;
     size_t number; /* within its plan */
     uint32_t arm;

@@ -1,0 +1,88 @@
+#include "harness/analysis/analysis.h"
+
+#include "harness/analysis/labels.h"
+#include "harness/support/json_values.h"
+#include "harness/support/memory.h"
+
+enum { FEWEST_PAIRS_IN_REGIME = 3 };
+
+static void form_groups(struct analysis *analysis)
+{
+    json_t *positions = keep_json(json_object());
+    for (size_t i = 0; i < analysis->run->cell_count; i++) {
+        struct cell_summary *cell = &analysis->cells[i];
+        const char *key =
+            keep_format("%s%s", cell_pairing_key(cell->record->identity, cell->record->compare),
+                        compares_locks(cell->record) ? "" : cell->lock_label);
+        if (!json_object_get(positions, key)) {
+            put_number(positions, key, (double)analysis->group_count);
+            APPEND(analysis->groups, analysis->group_count)->label = group_label(cell);
+        }
+        struct group *group = &analysis->groups[(size_t)get_number(positions, key)];
+        *APPEND(group->cells, group->cell_count) = cell;
+    }
+}
+
+/* Two locks pair where the parameters that both have agree. */
+static bool are_paired(const struct cell_record *baseline, const struct cell_record *contender)
+{
+    if (baseline->arm != 0 || contender->arm == 0)
+        return false;
+    const char *name = NULL;
+    const json_t *value = NULL;
+    json_object_foreach ((json_t *)baseline->primitive_params, name, value) {
+        const json_t *other = json_object_get(contender->primitive_params, name);
+        if (other && compares_locks(baseline) && !json_equal(value, other))
+            return false;
+    }
+    return true;
+}
+
+static void add_rows(const struct analysis *analysis, struct group *group,
+                     const struct cell_summary *baseline, const struct cell_summary *contender)
+{
+    struct pairing pairing = {baseline, contender, analysis->run->metric, &analysis->regimes, NULL};
+    const char *const *next_regime = regime_names;
+    do {
+        struct estimate ratio = paired_ratio(&pairing);
+        if (!pairing.regime || ratio.count >= FEWEST_PAIRS_IN_REGIME)
+            *APPEND(group->comparisons, group->comparison_count) = (struct comparison){
+                .baseline = baseline,
+                .contender = contender,
+                .regime = pairing.regime,
+                .ratio = ratio,
+            };
+        pairing.regime = *next_regime++;
+    } while (pairing.regime && analysis->regimes.count > 0);
+}
+
+static void compare_within(struct analysis *analysis, struct group *group)
+{
+    struct cell_summary **baselines = NULL;
+    size_t baseline_count = 0;
+    for (size_t i = 0; i < group->cell_count; i++)
+        if (group->cells[i]->record->arm == 0)
+            *APPEND(baselines, baseline_count) = group->cells[i];
+    for (size_t i = 0; i < group->cell_count; i++)
+        for (size_t j = 0; j < baseline_count; j++)
+            if (are_paired(baselines[j]->record, group->cells[i]->record))
+                add_rows(analysis, group, baselines[j], group->cells[i]);
+    for (size_t i = 0; i < group->comparison_count; i++)
+        *APPEND(analysis->comparisons, analysis->comparison_count) = &group->comparisons[i];
+}
+
+const struct analysis *analyse(const struct run_record *run)
+{
+    struct analysis *analysis = KEEP(struct analysis, 1);
+    analysis->run = run;
+    analysis->cells = KEEP(struct cell_summary, run->cell_count);
+    for (size_t i = 0; i < run->cell_count; i++)
+        analysis->cells[i] = summarise_cell(run->cells[i], run->metric);
+    label_cells(run, analysis->cells);
+    analysis->regimes = regimes_of_run(run);
+    form_groups(analysis);
+    for (size_t i = 0; i < analysis->group_count; i++)
+        compare_within(analysis, &analysis->groups[i]);
+    judge_comparisons(analysis->comparisons, analysis->comparison_count, run->metric, run->margin);
+    return analysis;
+}

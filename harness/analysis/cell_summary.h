@@ -1,0 +1,65 @@
+/* What the trials of one cell come to. Crashed trials and violations give no figures. */
+#ifndef LOCKBENCH_HARNESS_ANALYSIS_CELL_SUMMARY_H
+#define LOCKBENCH_HARNESS_ANALYSIS_CELL_SUMMARY_H
+
+#include "harness/analysis/caveats.h"
+#include "harness/analysis/statistics.h"
+#include "harness/results/records.h"
+#include "harness/results/wait_percentiles.h"
+
+/* Figures that are one tally over another. */
+enum rate {
+    RATE_CONTENDED,
+    RATE_SPINS,
+    RATE_SLEEPS,
+    RATE_WAKEUPS,
+    RATE_CONTEXT_SWITCHES,
+    RATE_INVOLUNTARY_SWITCHES,
+    RATE_PAGE_FAULTS,
+    RATE_HELPER_OPERATIONS,
+    RATE_CYCLES,
+    RATE_INSTRUCTIONS,
+    RATE_CACHE_MISSES,
+    RATE_COUNT,
+};
+
+struct rate_definition {
+    const char *key;
+    enum tally of;
+    enum tally per;
+};
+
+extern const struct rate_definition rate_definitions[RATE_COUNT];
+
+struct cell_summary {
+    const struct cell_record *record;
+    size_t status_counts[TRIAL_STATUS_COUNT];
+    enum trial_status worst_status;
+    const char *message; /* of the first trial with that status */
+    bool ranked;
+    unsigned caveats;
+    size_t collapses;
+    size_t moved; /* trials after which the transfer time was at another level than before */
+    struct estimate ops_per_second;
+    struct estimate judged; /* the run's metric */
+    double cpu_ns_per_op;
+    double fairness;
+    struct wait_percentiles waits;
+    double rates[RATE_COUNT];
+    json_t *measures; /* the workload's own, as means */
+
+    /* See labels.h. */
+    const char *lock_label;
+    const char *arm_label;
+    const char *setting_label;
+};
+
+struct cell_summary summarise_cell(const struct cell_record *cell, enum metric metric);
+
+/* NAN for a trial that is not ranked. No operations count as one. */
+double trial_metric(const struct trial_record *trial, enum metric metric);
+bool trial_collapsed(const struct trial_record *trial);
+/* All the waits of the trials that are ranked. */
+void cell_waits(const struct cell_record *cell, struct histogram *waits);
+
+#endif

@@ -1,0 +1,50 @@
+/* One contender against one baseline, paired by round. */
+#ifndef LOCKBENCH_HARNESS_ANALYSIS_COMPARISON_H
+#define LOCKBENCH_HARNESS_ANALYSIS_COMPARISON_H
+
+#include "harness/analysis/cell_summary.h"
+#include "harness/analysis/regimes.h"
+
+enum verdict {
+    VERDICT_FASTER,
+    VERDICT_SLOWER,
+    VERDICT_EQUIVALENT,
+    VERDICT_INCONCLUSIVE,
+    VERDICT_COUNT,
+};
+extern const char *const verdict_names[VERDICT_COUNT];
+
+struct comparison {
+    const struct cell_summary *baseline;
+    const struct cell_summary *contender;
+    const char *regime; /* NULL for all rounds */
+    struct estimate ratio;
+    double adjusted_p;
+    enum verdict verdict;
+    double rounds_needed; /* NAN unless it is inconclusive */
+    unsigned caveats;
+};
+
+/* The rounds that two cells both completed. `regimes` is read only if a regime is named. */
+struct pairing {
+    const struct cell_summary *baseline;
+    const struct cell_summary *contender;
+    enum metric metric;
+    const struct regimes *regimes;
+    const char *regime;
+};
+
+typedef void pair_visitor(void *state, uint32_t round, double log_ratio);
+void visit_pairs(const struct pairing *pairing, pair_visitor *visit, void *state);
+struct estimate paired_ratio(const struct pairing *pairing);
+
+/* Above 1 when the contender is the better, whichever way the metric points. */
+double advantage(double ratio, enum metric metric);
+
+/* Gives all of a run's comparisons their verdicts, corrected for how many they are. */
+void judge_comparisons(struct comparison *const *comparisons, size_t count, enum metric metric,
+                       double margin);
+
+const char *placement_name(const struct comparison *comparison);
+
+#endif

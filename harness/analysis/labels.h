@@ -1,0 +1,27 @@
+/*
+ * The shortest names that tell a run's cells apart: they leave out what never varies.
+ *
+ *   lock_label      "ttas-isb spins=100"
+ *   arm_label       the lock's label, or "hold=1us" when another axis is compared; "#2" marks a
+ *                   repeated arm
+ *   setting_label   "pgss think=1us": the rest, except for the number of workers
+ */
+#ifndef LOCKBENCH_HARNESS_ANALYSIS_LABELS_H
+#define LOCKBENCH_HARNESS_ANALYSIS_LABELS_H
+
+#include "harness/analysis/cell_summary.h"
+
+void label_cells(const struct run_record *run, struct cell_summary *cells);
+
+/* Keeps each owner's first set of parameters, with null for every value that has varied since. */
+void note_steady_params(json_t *by_owner, const char *owner, const json_t *params);
+
+/* "think=200ns" */
+const char *param_label(const struct run_record *run, const char *name, const json_t *value);
+/* "pgss think=1us, 2 workers" */
+const char *group_label(const struct cell_summary *cell);
+/* "futex on pgss think=1us, 2 workers" */
+const char *cell_label(const struct cell_summary *cell);
+bool compares_locks(const struct cell_record *cell);
+
+#endif

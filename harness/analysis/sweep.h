@@ -1,0 +1,48 @@
+/* What holds across the settings of a sweep. Only the verdicts over all rounds count here. */
+#ifndef LOCKBENCH_HARNESS_ANALYSIS_SWEEP_H
+#define LOCKBENCH_HARNESS_ANALYSIS_SWEEP_H
+
+#include "harness/analysis/analysis.h"
+
+/* One contender's record against one baseline. */
+struct standing {
+    const char *baseline;
+    const char *contender;
+    size_t settings;
+    size_t verdicts[VERDICT_COUNT];
+    /* NULL unless it was found faster, or slower, somewhere. */
+    const struct comparison *best_gain;
+    const struct comparison *worst_loss;
+};
+
+struct standings {
+    struct standing *items;
+    size_t count;
+};
+
+/* With a part's name, only that part of a study; with NULL, the whole run. */
+struct standings standings_of(const struct analysis *analysis, const char *part);
+
+/* The best of a group, and those that the rounds cannot tell from it. */
+struct podium {
+    const struct cell_summary *best; /* NULL if nothing is ranked */
+    struct words tied;
+};
+
+struct podium podium_of(const struct analysis *analysis, const struct group *group);
+
+/* `before` wins at its own worker count and loses at the higher one of `after`. */
+struct crossover {
+    const struct cell_summary *before;
+    const struct cell_summary *after;
+    bool overall; /* each is the best of three or more, not only the better of the two */
+};
+
+struct crossovers {
+    struct crossover *items;
+    size_t count;
+};
+
+struct crossovers crossovers_of(const struct analysis *analysis);
+
+#endif

@@ -1,0 +1,46 @@
+#include "harness/views/views.h"
+
+#include "harness/support/memory.h"
+#include "harness/views/sections.h"
+
+bool parse_format(const char *text, enum format *format, struct error *error)
+{
+    struct words names = WORDS("text", "markdown", "csv", "json", "benchstat");
+    size_t position = 0;
+    if (!words_choose(&names, "format", text, &position, error))
+        return false;
+    *format = (enum format)position;
+    return true;
+}
+
+static const struct document *report_of(const struct analysis *analysis)
+{
+    struct document *document = KEEP(struct document, 1);
+    add_finding(document, analysis);
+    add_verdicts(document, analysis);
+    add_sweep(document, analysis);
+    add_cell_figures(document, analysis);
+    add_context(document, analysis);
+    return document;
+}
+
+void show_run(const struct analysis *analysis, enum format format, FILE *stream)
+{
+    switch (format) {
+    case FORMAT_TEXT:
+        render_text(report_of(analysis), stream);
+        break;
+    case FORMAT_MARKDOWN:
+        render_markdown(report_of(analysis), stream);
+        break;
+    case FORMAT_CSV:
+        print_csv(analysis, stream);
+        break;
+    case FORMAT_JSON:
+        print_json(analysis, stream);
+        break;
+    case FORMAT_BENCHSTAT:
+        print_benchstat(analysis, stream);
+        break;
+    }
+}

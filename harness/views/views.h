@@ -1,0 +1,18 @@
+/* The formats in which an analysed run is shown. */
+#ifndef LOCKBENCH_HARNESS_VIEWS_VIEWS_H
+#define LOCKBENCH_HARNESS_VIEWS_VIEWS_H
+
+#include "harness/analysis/analysis.h"
+
+#include <stdio.h>
+
+enum format { FORMAT_TEXT, FORMAT_MARKDOWN, FORMAT_CSV, FORMAT_JSON, FORMAT_BENCHSTAT };
+
+bool parse_format(const char *text, enum format *format, struct error *error);
+void show_run(const struct analysis *analysis, enum format format, FILE *stream);
+
+void print_csv(const struct analysis *analysis, FILE *stream);
+void print_json(const struct analysis *analysis, FILE *stream);
+void print_benchstat(const struct analysis *analysis, FILE *stream);
+
+#endif
