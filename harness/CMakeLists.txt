@@ -15,8 +15,13 @@ target_link_libraries(lockbench_base PUBLIC lockbench_workloads PkgConfig::JANSS
 add_subdirectory(check)
 
 file(GLOB core_sources CONFIGURE_DEPENDS
-  worker/*.c host/*.c results/*.c plan/*.c run/*.c analysis/*.c views/*.c)
+  worker/*.c host/*.c results/*.c plan/*.c run/*.c analysis/*.c views/*.c doctor/*.c study/*.c)
 add_library(lockbench_core STATIC ${core_sources})
 target_include_directories(lockbench_core PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_link_libraries(lockbench_core PUBLIC
   lockbench_base PkgConfig::HWLOC PkgConfig::GSL PkgConfig::ZLIB)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
+add_executable(harness ${cli_sources})
+target_link_libraries(harness PRIVATE lockbench_core lockbench_check)
+set_target_properties(harness PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -76,8 +76,11 @@ const struct analysis *analyse(const struct run_record *run)
     struct analysis *analysis = KEEP(struct analysis, 1);
     analysis->run = run;
     analysis->cells = KEEP(struct cell_summary, run->cell_count);
-    for (size_t i = 0; i < run->cell_count; i++)
+    for (size_t i = 0; i < run->cell_count; i++) {
         analysis->cells[i] = summarise_cell(run->cells[i], run->metric);
+        if (run_was_emulated(run))
+            analysis->cells[i].caveats |= CAVEAT_BIT(CAVEAT_EMULATED);
+    }
     label_cells(run, analysis->cells);
     analysis->regimes = regimes_of_run(run);
     form_groups(analysis);

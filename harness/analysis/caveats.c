@@ -12,6 +12,7 @@ const struct caveat_text caveat_texts[CAVEAT_COUNT] = {
                          "collapse: a trial completed no operation; it counts as one, so the true "
                          "figure is worse than shown"},
     [CAVEAT_THROTTLED] = {"throttled", 'T', "throttled by a CPU quota in some trials"},
+    [CAVEAT_EMULATED] = {"emulated", 'E', "run under emulation: no evidence of speed"},
     [CAVEAT_UNFAIR_WIN] = {"unfair_win", 'f',
                            "the winner was unfair: its Jain's index is below 0.8, or some of its "
                            "workers never ran"},

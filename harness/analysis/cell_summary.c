@@ -179,6 +179,8 @@ struct cell_summary summarise_cell(const struct cell_record *cell, enum metric m
     for (enum rate rate = 0; rate < RATE_COUNT; rate++)
         summary.rates[rate] = pooled_rate(&counted, &rate_definitions[rate]);
     summary.measures = mean_measures(&counted);
+    if (summary.rates[RATE_HELPER_OPERATIONS] > 0)
+        put_number(summary.measures, "helper_ops_per_s", summary.rates[RATE_HELPER_OPERATIONS]);
     judge_contention(&summary);
     return summary;
 }

@@ -10,10 +10,20 @@ enum condition {
     /* From here on, a record names a condition only if it was asked for. */
     CONDITION_RATE,
     CONDITION_PIN,
+    CONDITION_ISOLATION,
+    CONDITION_DISTURB,
+    CONDITION_DISTURB_CHANCE,
+    CONDITION_STALL,
+    CONDITION_COMPETITORS,
+    CONDITION_PAGES,
+    CONDITION_PREFAULT,
     CONDITION_COUNT,
 };
 
 enum pin_policy { PIN_SCATTER, PIN_COMPACT, PIN_CORE, PIN_NONE, PIN_POLICY_COUNT };
+enum isolation { ISOLATION_PROCESS, ISOLATION_THREAD };
+enum disturbance_kind { DISTURB_NONE, DISTURB_FAULT, DISTURB_YIELD, DISTURB_STALL, DISTURB_SLEEP };
+enum page_kind { PAGES_SMALL, PAGES_TRANSPARENT, PAGES_HUGE };
 
 extern const struct lb_param condition_params[CONDITION_COUNT + 1];
 

@@ -47,6 +47,17 @@ static const char *hypervisor(void)
     return flags && strstr(flags, " hypervisor") ? "unidentified" : NULL;
 }
 
+/* qemu-user runs on a kernel of another architecture, and qemu-system's own CPUs name no maker. */
+static bool is_emulated(void)
+{
+    const char *kernel_arch = system_line("/proc/sys/kernel/arch", "");
+    const char *model = cpu_model();
+    if (!kernel_arch)
+        kernel_arch = cpu_info("vendor_id") ? "x86_64" : ARCH_NAME;
+    return strcmp(kernel_arch, ARCH_NAME) != 0 ||
+           (model && (strstr(model, "QEMU TCG") || strstr(model, "implementer 0x00")));
+}
+
 static const char *configured_preemption(const char *config_path)
 {
     static const char *const models[][2] = {
@@ -119,6 +130,8 @@ static json_t *huge_page_facts(void)
 static void put_processors(json_t *context, const struct topology *topology)
 {
     put_text(context, "arch", ARCH_NAME);
+    put_text(context, "atomics", arch_atomics_name());
+    json_object_set_new(context, "emulated", json_boolean(is_emulated()));
     put_text(context, "cpu_model", cpu_model());
     put_text(context, "machine", system_line("/sys/class/dmi/id/product_name", ""));
     put_number(context, "usable_cpus", topology->usable_count);

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 enum column { USER, NICE, SYSTEM, IDLE, IO_WAIT, IRQ, SOFT_IRQ, STEAL, COLUMNS };
@@ -32,4 +33,13 @@ struct cpu_time cpu_time_read(hwloc_const_cpuset_t cpus)
     }
     fclose(stream);
     return total;
+}
+
+double process_cpu_ns(pid_t pid)
+{
+    clockid_t clock = 0;
+    struct timespec used;
+    if (clock_getcpuclockid(pid, &clock) != 0 || clock_gettime(clock, &used) != 0)
+        return NAN;
+    return (double)used.tv_sec * 1e9 + (double)used.tv_nsec;
 }

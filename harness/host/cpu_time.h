@@ -3,6 +3,7 @@
 #define LOCKBENCH_HARNESS_HOST_CPU_TIME_H
 
 #include <hwloc.h>
+#include <sys/types.h>
 
 struct cpu_time {
     double busy_ns;
@@ -11,5 +12,7 @@ struct cpu_time {
 
 /* NAN where it cannot be read. */
 struct cpu_time cpu_time_read(hwloc_const_cpuset_t cpus);
+/* What one process has used so far. */
+double process_cpu_ns(pid_t pid);
 
 #endif

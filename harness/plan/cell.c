@@ -2,6 +2,7 @@
 
 #include "harness/catalog/catalog.h"
 #include "harness/catalog/params.h"
+#include "harness/host/mapping.h"
 #include "harness/support/json_values.h"
 #include "harness/support/memory.h"
 #include "harness/support/quantity.h"
@@ -115,12 +116,21 @@ static int64_t or_automatic(int64_t asked_ns, int64_t automatic_ns)
     return asked_ns == AUTOMATIC ? automatic_ns : asked_ns;
 }
 
+static int64_t mean_hold_ns(const union lb_value *conditions)
+{
+    bool stalls = conditions[CONDITION_DISTURB].integer >= DISTURB_STALL;
+    double stall_ns =
+        (double)conditions[CONDITION_STALL].integer * conditions[CONDITION_DISTURB_CHANCE].real;
+    return conditions[CONDITION_HOLD].integer + (stalls ? (int64_t)stall_ns : 0);
+}
+
 /* With more members than CPUs, a window must be long enough for each to get its turns. */
 static void choose_phases(struct plan_cell *cell, const struct request *request, size_t cpus)
 {
     struct trial_spec *spec = &cell->spec;
-    int64_t turn_ns = TIME_SLICE_NS * (int64_t)howmany(cell->members, cpus);
-    int64_t hold_ns = spec->conditions[CONDITION_HOLD].integer;
+    size_t runnable = cell->members + (size_t)spec->conditions[CONDITION_COMPETITORS].integer;
+    int64_t turn_ns = TIME_SLICE_NS * (int64_t)howmany(runnable, MIN(cpus, cell->members));
+    int64_t hold_ns = mean_hold_ns(spec->conditions);
     int64_t think_ns = spec->conditions[CONDITION_THINK].integer;
     double rate = spec->conditions[CONDITION_RATE].real;
     int64_t operation_ns = MAX(hold_ns + think_ns, rate > 0 ? (int64_t)(1e9 / rate) : 0);
@@ -133,6 +143,19 @@ static void choose_phases(struct plan_cell *cell, const struct request *request,
     spec->deadline_ns =
         or_automatic(request->deadline_ns,
                      DEFAULT_DEADLINE_NS + 4 * (hold_ns + think_ns) * (int64_t)cell->members);
+}
+
+static const char *objection_to_pages(const struct arena *arena)
+{
+    enum page_kind kind = (enum page_kind)arena->spec->conditions[CONDITION_PAGES].integer;
+    struct mapping mapping;
+    struct error cause;
+    if (kind == PAGES_SMALL)
+        return NULL;
+    if (!mapping_create(&mapping, arena->bytes, kind, &cause))
+        return keep_text(cause.message);
+    mapping_destroy(&mapping);
+    return NULL;
 }
 
 static const char *objection(const struct arena *arena, const struct request *request)
@@ -150,7 +173,8 @@ static const char *objection(const struct arena *arena, const struct request *re
         return keep_format("it needs %zu MiB of shared memory, and the limit is half of this "
                            "host's memory, %zu MiB",
                            arena->bytes >> 20, memory_limit >> 20);
-    return spec->workload->refuse ? spec->workload->refuse(&arena->trial) : NULL;
+    const char *refusal = spec->workload->refuse ? spec->workload->refuse(&arena->trial) : NULL;
+    return refusal ? refusal : objection_to_pages(arena);
 }
 
 bool cell_fit(struct plan_cell *cell, const struct request *request,

@@ -46,6 +46,8 @@ static bool expand(struct plan *plan, const struct axes *axes, const struct topo
         struct plan_cell cell;
         if (!cell_at(&cell, &point, topology->usable_count, error))
             return false;
+        if (plan->request.part)
+            put_text(cell.identity, "part", plan->request.part);
         if (number_of(cell_numbers, json_as_text(cell.identity)) < plan->cell_count)
             continue;
         if (points > MAX_POINTS || plan->cell_count == MAX_CELLS)
@@ -128,7 +130,8 @@ json_t *plan_record(const struct plan *plan)
         put_text(operations, spec->workload->name, spec->workload->operation);
     }
     struct words arguments = plan_arguments(plan);
-    return json_pack("{so sI sI sI so so}", "arguments", words_to_json(&arguments), "cells",
+    return json_pack("{ss* ss so sI sI sI so so}", "part", plan->request.part, "compare",
+                     plan->request.compare, "arguments", words_to_json(&arguments), "cells",
                      (json_int_t)plan->cell_count, "runs", (json_int_t)plan->runs, "trials",
                      (json_int_t)plan->cell_count * plan->runs, "units", units, "operations",
                      operations);

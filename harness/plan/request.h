@@ -14,6 +14,7 @@ struct axis {
 };
 
 struct request {
+    const char *part; /* of a study; otherwise NULL */
     struct words primitives;
     struct words workloads;
     struct words workers;

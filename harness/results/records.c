@@ -68,6 +68,11 @@ const char *run_glossary(const struct run_record *run, const char *map, const ch
     return NULL;
 }
 
+bool run_was_emulated(const struct run_record *run)
+{
+    return json_is_true(json_object_get(run->context, "emulated"));
+}
+
 enum trial_status run_worst_status(const struct run_record *run)
 {
     enum trial_status worst = TRIAL_OK;

@@ -111,6 +111,7 @@ json_t *cell_axis_value(const json_t *identity, const char *axis);
 
 /* What the plans say of a name under one of their maps, such as "units". */
 const char *run_glossary(const struct run_record *run, const char *map, const char *name);
+bool run_was_emulated(const struct run_record *run);
 enum trial_status run_worst_status(const struct run_record *run);
 
 #endif

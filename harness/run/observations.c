@@ -1,5 +1,6 @@
 #include "harness/run/observations.h"
 
+#include "harness/host/cpu_time.h"
 #include "harness/run/wait_summary.h"
 #include "harness/support/json_values.h"
 #include "harness/support/memory.h"
@@ -7,6 +8,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 _Static_assert(TALLY_CACHE_MISSES - TALLY_CYCLES + 1 == HARDWARE_EVENT_COUNT,
                "each hardware event has a tally");
@@ -50,15 +52,6 @@ void observations_begin(struct observations *seen)
 void observations_end(struct observations *seen)
 {
     json_decref(seen->measures);
-}
-
-static double process_cpu_ns(pid_t pid)
-{
-    clockid_t clock = 0;
-    struct timespec used;
-    if (clock_getcpuclockid(pid, &clock) != 0 || clock_gettime(clock, &used) != 0)
-        return NAN;
-    return (double)used.tv_sec * 1e9 + (double)used.tv_nsec;
 }
 
 /* From outside, because a worker that spins through the whole window never reports for itself. */
@@ -161,6 +154,35 @@ static int tally_marks(const struct arena *arena, double *tallies)
     return hardware_errno;
 }
 
+/* Page faults are counted by the kernel, so one that did not happen is not claimed. */
+static void record_conditions(const struct observations *seen, const struct arena *arena,
+                              json_t *record)
+{
+    const union lb_value *conditions = arena->spec->conditions;
+    double window_ns = (double)(seen->closed_ns - seen->opened_ns);
+    if (conditions[CONDITION_COMPETITORS].integer > 0)
+        put_number(seen->measures, "competitor_cpus",
+                   (seen->at_closing.competitor_cpu_ns - seen->at_opening.competitor_cpu_ns) /
+                       window_ns);
+    if (conditions[CONDITION_DISTURB].integer == DISTURB_NONE)
+        return;
+    double attempts = 0;
+    double effects = 0;
+    for (uint32_t i = 0; i < arena->members; i++) {
+        const struct window_mark *from = &arena->slots[i].opened;
+        const struct window_mark *to = &arena->slots[i].closed;
+        uint64_t most = conditions[CONDITION_DISTURB].integer == DISTURB_FAULT
+                            ? to->page_faults - from->page_faults
+                            : UINT64_MAX;
+        attempts +=
+            to->taken ? (double)(to->disturbance_attempts - from->disturbance_attempts) : NAN;
+        effects += to->taken ? (double)MIN(to->disturbances - from->disturbances, most) : NAN;
+    }
+    put_number(record, "disturbance_attempts", attempts);
+    put_number(record, "disturbances", effects);
+    put_number(seen->measures, "disturbances_per_s", effects / window_ns * 1e9);
+}
+
 static int32_t carried_spin_budget(const struct arena *arena)
 {
     int32_t estimate = arena->spec->spin_budget;
@@ -185,6 +207,7 @@ void observations_record(const struct observations *seen, const struct arena *ar
         tallies[TALLY_SECONDS] = (double)(seen->closed_ns - seen->opened_ns) / 1e9;
         tally_operations(arena, tallies, shares);
         tally_samples(seen, arena->spec->lock.primitive->capabilities, tallies);
+        record_conditions(seen, arena, record);
         int hardware_errno = tally_marks(arena, tallies);
         if (hardware_errno != 0)
             put_text(record, "hardware_counters_unavailable",

@@ -9,6 +9,7 @@
 struct sample {
     double operations;
     double cpu_ns;
+    double competitor_cpu_ns;
     double acquisitions;
     double contended;
     double spins;

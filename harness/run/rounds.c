@@ -34,6 +34,8 @@ static bool skip_saved_trials(struct rounds *rounds, const struct run_record *sa
     const struct plan *plan = rounds->plan;
     for (size_t i = 0; i < saved->cell_count; i++) {
         const struct cell_record *cell = saved->cells[i];
+        if (strcmp(cell->part, plan->request.part ? plan->request.part : "") != 0)
+            continue;
         if (cell->number >= plan->cell_count ||
             strcmp(json_as_text(cell->identity),
                    json_as_text(plan->cells[cell->number].identity)) != 0)

@@ -31,9 +31,9 @@ int session_end(struct session *session)
     return session->stage.events.interrupt;
 }
 
-static json_t *achieved_busy_times(const struct session *session, const struct plan *plan)
+static void measure_busy_times(const struct session *session, const struct plan *plan,
+                               json_t *achieved)
 {
-    json_t *achieved = json_object();
     for (size_t i = 0; i < plan->cell_count; i++) {
         for (enum condition which = CONDITION_HOLD; which <= CONDITION_THINK; which++) {
             int64_t asked_ns = plan->cells[i].spec.conditions[which].integer;
@@ -45,27 +45,40 @@ static json_t *achieved_busy_times(const struct session *session, const struct p
             put_number(achieved, asked, round(ns * 10) / 10);
         }
     }
-    return achieved;
 }
 
-bool session_write_header(struct session *session, const struct plan *plan,
-                          const char *command_line, struct error *error)
+bool session_write_plan(struct session *session, const struct plan *plan, struct error *error)
 {
+    json_t *line = json_pack("{so}", "plan", plan_record(plan));
+    bool ok = journal_append(session->journal, line, error);
+    json_decref(line);
+    return ok;
+}
+
+bool session_write_header(struct session *session, const struct plan *plans, size_t plan_count,
+                          json_t *study, struct error *error)
+{
+    const struct plan *plan = &plans[0];
     char date[32];
     time_t now = time(NULL);
     strftime(date, sizeof date, "%Y-%m-%dT%H:%M:%SZ", gmtime(&now));
     json_t *context = session->context;
     put_text(context, "date", date);
-    put_text(context, "command_line", command_line);
+    put_text(context, "command_line", session->command_line);
     json_object_set_new(context, "seed", json_integer((json_int_t)plan->seed));
     put_number(context, "busy_steps_per_ns", session->busy_steps_per_ns);
-    json_object_set_new(context, "busy_achieved_ns", achieved_busy_times(session, plan));
+    json_t *achieved = json_object();
+    for (size_t i = 0; i < plan_count; i++)
+        measure_busy_times(session, &plans[i], achieved);
+    json_object_set_new(context, "busy_achieved_ns", achieved);
     json_t *header =
-        json_pack("{si sO ss ss sf so}", "format", RESULT_FORMAT_VERSION, "context", context,
+        json_pack("{si sO ss ss sf so sO*}", "format", RESULT_FORMAT_VERSION, "context", context,
                   "compare", plan->request.compare, "metric", metric_names[plan->request.metric],
-                  "margin", plan->request.margin, "plan", plan_record(plan));
+                  "margin", plan->request.margin, "plan", plan_record(plan), "study", study);
     bool ok = journal_append(session->journal, header, error);
     json_decref(header);
+    for (size_t i = 1; ok && i < plan_count; i++)
+        ok = session_write_plan(session, &plans[i], error);
     return ok;
 }
 

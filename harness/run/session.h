@@ -9,6 +9,7 @@
 struct session {
     struct stage stage;
     struct journal *journal;
+    const char *command_line;
     json_t *context;
     double busy_steps_per_ns;
     int64_t origin_ns; /* from which the trials' start times count */
@@ -20,8 +21,11 @@ bool session_begin(struct session *session, const struct topology *topology,
 /* Returns the signal that interrupted the run, or 0. */
 int session_end(struct session *session);
 
-bool session_write_header(struct session *session, const struct plan *plan,
-                          const char *command_line, struct error *error);
+/* The header holds the first plan, and the others follow it. `study` may be NULL. */
+bool session_write_header(struct session *session, const struct plan *plans, size_t plan_count,
+                          json_t *study, struct error *error);
+/* Adds a part's plan, or replaces its earlier one. */
+bool session_write_plan(struct session *session, const struct plan *plan, struct error *error);
 /* Takes over a saved run's calibration, provided that it was made on this host with this build. */
 bool session_adopt(struct session *session, const struct run_record *saved, struct error *error);
 

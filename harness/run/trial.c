@@ -2,6 +2,8 @@
 
 #include "harness/host/cpu_time.h"
 #include "harness/host/line_transfer.h"
+#include "harness/host/mapping.h"
+#include "harness/run/competitors.h"
 #include "harness/run/launcher.h"
 #include "harness/run/observations.h"
 #include "harness/support/json_values.h"
@@ -10,11 +12,9 @@
 #include "harness/worker/member.h"
 #include "primitives/futex_call.h"
 
-#include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/param.h>
 
 #define START_DEADLINE_NS (10 * NS_PER_S)
@@ -24,7 +24,6 @@
 
 struct trial {
     struct stage *stage;
-    const struct launcher *launcher;
     struct arena arena;
     struct crew crew;
     hwloc_cpuset_t cpus;
@@ -37,7 +36,7 @@ static bool going_well(struct trial *trial)
     struct error casualty;
     if (events->interrupt || events->continued)
         return false;
-    if (!trial->launcher->all_alive(&trial->crew, &casualty))
+    if (!crew_all_alive(&trial->crew, &casualty))
         observations_note(&trial->seen, TRIAL_CRASHED, casualty.message);
     uint32_t failed = atomic_load(&trial->arena.control->failed_member_plus_one);
     if (failed > 0)
@@ -105,6 +104,13 @@ static int64_t enter_phase(const struct trial *trial, enum phase phase)
     return lb_now_ns();
 }
 
+static struct sample take_sample(const struct trial *trial)
+{
+    struct sample sample = sample_members(&trial->arena);
+    sample.competitor_cpu_ns = competitors_cpu_ns(&trial->crew);
+    return sample;
+}
+
 /* The coordinator may wake late, so the window is what the clock says, not what was asked. */
 static bool apply_load(struct trial *trial)
 {
@@ -118,11 +124,11 @@ static bool apply_load(struct trial *trial)
         !watch(trial, enter_phase(trial, PHASE_WAITS) + spec->wait_window_ns, NULL))
         return false;
     seen->opened_ns = enter_phase(trial, PHASE_MEASURE);
-    seen->at_opening = sample_members(&trial->arena);
+    seen->at_opening = take_sample(trial);
     if (!watch(trial, seen->opened_ns + spec->duration_ns, NULL))
         return false;
     seen->closed_ns = enter_phase(trial, PHASE_COOLDOWN);
-    seen->at_closing = sample_members(&trial->arena);
+    seen->at_closing = take_sample(trial);
     return true;
 }
 
@@ -151,10 +157,13 @@ static void drain(struct trial *trial)
 static bool conduct(struct trial *trial, struct error *error)
 {
     struct observations *seen = &trial->seen;
-    if (!trial->launcher->start(&trial->crew, error))
+    if (!launch_members(&trial->crew, error) ||
+        !competitors_start(&trial->crew, trial->stage->topology, error))
         return false;
-    if (!await_ready(trial))
-        return true;
+    if (!await_ready(trial)) {
+        int cause = atomic_load(&trial->arena.control->thread_errno);
+        return cause == 0 || FAIL(error, "cannot start a thread: %s", explain_start_failure(cause));
+    }
     struct error binding;
     if (!bind_members(trial, &binding))
         return !going_well(trial) || FAIL(error, "%s", binding.message);
@@ -184,9 +193,10 @@ static bool run_in_arena(struct trial *trial, json_t *record, struct error *erro
     int cause = workload->set_up(&trial->arena.trial, &trial->seen.findings);
     if (cause != 0)
         return FAIL(error, "set-up failed: %s", strerror(cause));
+    crew_begin(&trial->crew, &trial->arena);
     bool ran = conduct(trial, error);
     trial->seen.ended_ns = lb_now_ns();
-    trial->launcher->stop(&trial->crew);
+    crew_end(&trial->crew);
     struct events *events = &trial->stage->events;
     events_wait(events, 0);
     if (!ran || events->interrupt || events->continued)
@@ -201,15 +211,14 @@ static bool run_in_arena(struct trial *trial, json_t *record, struct error *erro
 bool trial_run(struct stage *stage, const struct trial_spec *spec, json_t *record,
                struct error *error)
 {
-    struct trial trial = {.stage = stage, .launcher = &process_launcher};
+    struct trial trial = {.stage = stage};
     arena_lay_out(&trial.arena, spec, NULL);
-    size_t bytes = trial.arena.bytes;
-    void *base = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (base == MAP_FAILED)
-        return FAIL(error, "cannot map %zu KiB of shared memory: %s", bytes >> 10, strerror(errno));
-    arena_lay_out(&trial.arena, spec, base);
+    struct mapping mapping;
+    if (!mapping_create(&mapping, trial.arena.bytes,
+                        (enum page_kind)spec->conditions[CONDITION_PAGES].integer, error))
+        return false;
+    arena_lay_out(&trial.arena, spec, mapping.base);
     trial.arena.doorbell = stage->events.doorbell;
-    trial.crew.arena = &trial.arena;
     trial.cpus = topology_cpus_in_use(stage->topology,
                                       (enum pin_policy)spec->conditions[CONDITION_PIN].integer,
                                       trial.arena.members);
@@ -217,6 +226,7 @@ bool trial_run(struct stage *stage, const struct trial_spec *spec, json_t *recor
     bool ran = run_in_arena(&trial, record, error);
     observations_end(&trial.seen);
     hwloc_bitmap_free(trial.cpus);
-    munmap(base, bytes);
+    put_number(record, "page_bytes", (double)mapping.page_bytes);
+    mapping_destroy(&mapping);
     return ran;
 }

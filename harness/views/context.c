@@ -19,9 +19,10 @@ static void add_host(struct document *document, const json_t *context)
                  isnan(quota) ? "" : keep_format(", with a quota of %g", quota),
                  hypervisor ? keep_format(", hypervisor %s", hypervisor) : "",
                  get_text(context, "kernel", "?"), get_text(context, "preemption", "unknown"));
-    document_add(document, BLOCK_BULLET, "Build: Lockbench %s, %s, %s, %s.",
+    document_add(document, BLOCK_BULLET, "Build: Lockbench %s, %s, %s, %s; atomics: %s.",
                  get_text(context, "version", "?"), get_text(context, "compiler", "?"),
-                 get_text(context, "compiler_flags", "?"), get_text(context, "libc", "?"));
+                 get_text(context, "compiler_flags", "?"), get_text(context, "libc", "?"),
+                 get_text(context, "atomics", "?"));
 }
 
 /* The parameters that a label leaves out because every cell of that workload or lock shares them.

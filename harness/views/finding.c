@@ -160,6 +160,8 @@ static void add_regimes(struct document *document, const struct analysis *analys
 void add_finding(struct document *document, const struct analysis *analysis)
 {
     struct words sentences = {0};
+    if (run_was_emulated(analysis->run))
+        words_add(&sentences, "This ran under emulation, so it is no evidence of speed.");
     add_failures(&sentences, analysis, TRIAL_VIOLATION,
                  "ended in a violation of the invariant; such cells are not ranked.");
     add_failures(&sentences, analysis, TRIAL_CRASHED, "crashed; those trials are not ranked.");

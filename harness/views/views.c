@@ -1,6 +1,7 @@
 #include "harness/views/views.h"
 
 #include "harness/support/memory.h"
+#include "harness/views/phrases.h"
 #include "harness/views/sections.h"
 
 bool parse_format(const char *text, enum format *format, struct error *error)
@@ -26,6 +27,9 @@ static const struct document *report_of(const struct analysis *analysis)
 
 void show_run(const struct analysis *analysis, enum format format, FILE *stream)
 {
+    /* These two have no place for a sentence. */
+    if ((format == FORMAT_CSV || format == FORMAT_BENCHSTAT) && incompleteness(analysis->run))
+        fprintf(stderr, "harness: %s\n", incompleteness(analysis->run));
     switch (format) {
     case FORMAT_TEXT:
         render_text(report_of(analysis), stream);

@@ -35,6 +35,7 @@ void arena_lay_out(struct arena *arena, const struct trial_spec *spec, void *bas
     struct lb_trial *trial = &arena->trial;
     *trial = (struct lb_trial){
         .workers = spec->workers,
+        .threads = spec->conditions[CONDITION_ISOLATION].integer == ISOLATION_THREAD,
         .seed = spec->seed,
         .params = spec->workload_values,
         .lock = describe_lock(&arena->lock, &spec->lock),
@@ -52,10 +53,10 @@ void arena_lay_out(struct arena *arena, const struct trial_spec *spec, void *bas
     carve(arena, arena->offset_bytes);
     trial->shared = carve(arena, shared_bytes);
     carve(arena, MAX_OFFSET_BYTES - arena->offset_bytes);
-    trial->states = carve(arena, arena->members * trial->state_stride);
-    arena->slots = carve(arena, arena->members * sizeof *arena->slots);
     carve_lock_area(arena, &arena->lock);
     carve_lock_area(arena, &arena->outer);
-    arena->prefault_bytes = arena->bytes;
+    arena->common_bytes = arena->bytes;
+    trial->states = carve(arena, arena->members * trial->state_stride);
+    arena->slots = carve(arena, arena->members * sizeof *arena->slots);
     arena->wait_logs = carve(arena, spec->workers * sizeof *arena->wait_logs);
 }

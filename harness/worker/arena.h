@@ -27,6 +27,7 @@ struct control {
     _Alignas(LB_SLOT_SPACING) _Atomic uint32_t ready;
     _Atomic uint32_t finished;
     _Atomic uint32_t failed_member_plus_one;
+    _Atomic int thread_errno; /* why the threads could not all be created */
 };
 
 /* A member's own counts at the moment when it saw the measured window open or close. */
@@ -36,6 +37,8 @@ struct window_mark {
     uint64_t voluntary_switches;
     uint64_t involuntary_switches;
     uint64_t page_faults;
+    uint64_t disturbance_attempts;
+    uint64_t disturbances;
     struct hardware_counts hardware;
 };
 
@@ -68,9 +71,9 @@ struct arena {
     uint32_t members;
     char *base;
     size_t bytes;
-    size_t prefault_bytes; /* from the base: everything but the wait logs */
-    size_t offset_bytes;   /* how far this round shifts the workload's data */
-    int doorbell;          /* an eventfd that wakes the coordinator */
+    size_t common_bytes; /* from the base: what any member may touch under a lock */
+    size_t offset_bytes; /* how far this round shifts the workload's data */
+    int doorbell;        /* an eventfd that wakes the coordinator */
     struct control *control;
     struct member_slot *slots;
     struct wait_log *wait_logs;

@@ -26,6 +26,8 @@ static void take_mark(struct member *member, struct window_mark *mark, uint64_t 
     mark->voluntary_switches = (uint64_t)usage.ru_nvcsw;
     mark->involuntary_switches = (uint64_t)usage.ru_nivcsw;
     mark->page_faults = (uint64_t)(usage.ru_minflt + usage.ru_majflt);
+    mark->disturbance_attempts = member->disturbance.attempts;
+    mark->disturbances = member->disturbance.effects;
     if (member->hardware.count > 0 && member->slot->hardware_errno == 0)
         member->slot->hardware_errno = hardware_counters_read(&member->hardware, &mark->hardware);
     /* A member can be killed at any instruction, and a half-written mark must not count. */
@@ -46,10 +48,24 @@ static void follow_phase(struct member *member, uint64_t operations)
     member->phase = phase;
 }
 
+typedef bool step_function(struct lb_worker *worker);
+
+static bool step_and_tidy(struct lb_worker *worker)
+{
+    struct member *member = (struct member *)worker;
+    disturbance_tidy(&member->disturbance);
+    return member->arena->spec->workload->step(worker);
+}
+
+static step_function *step_of(const struct member *member)
+{
+    return member->disturbance.fresh_pages ? step_and_tidy : member->arena->spec->workload->step;
+}
+
 /* Relaxed accesses here order nothing: follow_phase reads the phase again, in full order. */
 static void run_closed_loop(struct member *member)
 {
-    bool (*const step)(struct lb_worker *) = member->arena->spec->workload->step;
+    step_function *const step = step_of(member);
     const _Atomic uint32_t *phase = &member->arena->control->phase;
     _Atomic uint64_t *published = &member->slot->operations;
     uint64_t operations = 0;
@@ -97,7 +113,7 @@ static void run_open_loop(struct member *member, double rate)
             log->open_since_ns = arrival_ns;
         bool completed = false;
         while (!completed && member->phase != PHASE_STOP) {
-            completed = arrival_is_due(arrival_ns) && arena->spec->workload->step(&member->worker);
+            completed = arrival_is_due(arrival_ns) && step_of(member)(&member->worker);
             int64_t latency_ns = completed ? lb_now_ns() - arrival_ns : 0;
             follow_phase(member, operations);
             if (completed && member->phase >= PHASE_WAITS && member->phase < PHASE_COOLDOWN)

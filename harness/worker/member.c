@@ -54,7 +54,9 @@ __attribute__((format(printf, 2, 3))) static void note_violation(struct lb_worke
 static void hold(struct lb_worker *worker)
 {
     struct member *member = (struct member *)worker;
-    busy_work(member->hold_steps, &member->busy_chain);
+    if (member->hold_steps > 0)
+        busy_work(member->hold_steps, &member->busy_chain);
+    disturbance_tick(&member->disturbance);
 }
 
 static struct lb_locker start_lock(struct member *member, const struct lock_area *area,
@@ -94,10 +96,10 @@ static void finish_lock(const struct lock_area *area, struct member_lock_context
 }
 
 /* Page tables are private, so each process has to touch each page for itself. */
-static void prefault(const struct arena *arena)
+static void prefault(const void *start, size_t bytes)
 {
-    for (size_t offset = 0; offset < arena->prefault_bytes; offset += SMALLEST_PAGE_BYTES)
-        (void)*(const volatile char *)(arena->base + offset);
+    for (size_t offset = 0; offset < bytes; offset += SMALLEST_PAGE_BYTES)
+        (void)*((const volatile char *)start + offset);
 }
 
 static void prepare(struct member *member, const struct arena *arena, uint32_t index)
@@ -116,7 +118,6 @@ static void prepare(struct member *member, const struct arena *arena, uint32_t i
             busy_steps(spec->conditions[CONDITION_THINK].integer, spec->busy_steps_per_ns);
     }
     member->worker = (struct lb_worker){
-        .hold = member->hold_steps ? hold : NULL,
         .trial = &arena->trial,
         .shared = arena->trial.shared,
         .state = lb_state_of(&arena->trial, index),
@@ -141,7 +142,14 @@ static void start(struct member *member)
     slot->pid = getpid();
     slot->tid = gettid();
     sigaction(NUDGE_SIGNAL, &(struct sigaction){.sa_handler = on_nudge}, NULL);
-    prefault(arena);
+    if (arena->spec->conditions[CONDITION_PREFAULT].integer)
+        prefault(arena->base, arena->common_bytes);
+    prefault(member->worker.state, arena->trial.state_stride);
+    require_started(
+        member, "the disturbance",
+        disturbance_start(&member->disturbance, arena->spec, lb_random(&member->random)));
+    if (member->hold_steps > 0 || member->disturbance.countdown > 0)
+        member->worker.hold = hold;
     member->worker.lock = start_lock(member, &arena->lock, &member->lock_context, &slot->counters,
                                      &slot->acquisitions);
     member->untimed_lock = member->worker.lock;
@@ -191,4 +199,5 @@ void member_run(const struct arena *arena, uint32_t index)
     prepare(&member, arena, index);
     live(&member);
     hardware_counters_close(&member.hardware);
+    disturbance_finish(&member.disturbance);
 }

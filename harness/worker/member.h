@@ -3,6 +3,7 @@
 #define LOCKBENCH_HARNESS_WORKER_MEMBER_H
 
 #include "harness/worker/arena.h"
+#include "harness/worker/disturbance.h"
 
 #include <setjmp.h>
 #include <signal.h>
@@ -29,6 +30,7 @@ struct member {
     uint64_t hold_steps;
     uint64_t think_steps;
     uint64_t busy_chain;
+    struct disturbance disturbance;
     uint64_t random;
     struct member_lock_context lock_context;
     struct member_lock_context outer_context;

@@ -6,6 +6,9 @@
 
 #define ARCH_NAME "aarch64"
 
+/* The kind of atomic instructions that this build runs on this processor. */
+const char *arch_atomics_name(void);
+
 /* The width of PostgreSQL's spinlock here. */
 typedef uint32_t arch_spinlock_word;
 

@@ -1,0 +1,44 @@
+/* The command line, split into a command, its operands and its options. */
+#ifndef LOCKBENCH_HARNESS_CLI_INVOCATION_H
+#define LOCKBENCH_HARNESS_CLI_INVOCATION_H
+
+#include "harness/plan/request.h"
+#include "harness/views/views.h"
+
+enum command {
+    COMMAND_RUN,
+    COMMAND_LIST,
+    COMMAND_REPORT,
+    COMMAND_STUDY,
+    COMMAND_CHECK,
+    COMMAND_DOCTOR,
+};
+
+struct given_option {
+    const char *name;
+    const char *value; /* "" for a flag */
+    bool shapes_plan;  /* it belongs in a request */
+};
+
+struct invocation {
+    enum command command;
+    struct words operands;
+    struct given_option *options;
+    size_t option_count;
+    const char *command_line;
+};
+
+/* --help and --version print and exit here. An option that the command does not take is refused. */
+bool invocation_parse(struct invocation *invocation, int argc, char **argv, struct error *error);
+
+/* The last value given, or NULL. */
+const char *option_value(const struct invocation *invocation, const char *name);
+struct words option_values(const struct invocation *invocation, const char *name);
+
+bool invocation_format(const struct invocation *invocation, enum format *format,
+                       struct error *error);
+/* Applies every option that shapes a plan. */
+bool invocation_request(const struct invocation *invocation, struct request *request,
+                        struct error *error);
+
+#endif

@@ -1,0 +1,91 @@
+#include "harness/cli/options.h"
+
+#include "harness/support/memory.h"
+
+#define RUN FOR_COMMAND(COMMAND_RUN)
+#define LIST FOR_COMMAND(COMMAND_LIST)
+#define REPORT FOR_COMMAND(COMMAND_REPORT)
+#define STUDY FOR_COMMAND(COMMAND_STUDY)
+#define CHECK FOR_COMMAND(COMMAND_CHECK)
+#define DOCTOR FOR_COMMAND(COMMAND_DOCTOR)
+#define PLAN(takers) .commands = (takers), .shapes_plan = true
+
+const struct option_entry option_entries[] = {
+    {.help = "What to run. Every combination of the lists is one cell:"},
+    {"primitive", "A,B",
+     "Locks, or all. The first is the baseline, and a name given twice is a control "
+     "(ttas-isb,futex,lwlock)",
+     PLAN(RUN | CHECK)},
+    {"workload", "A,B", "Workloads, or all (short)", PLAN(RUN)},
+    {"workers", "N,M", "Worker counts; 4x is four for each usable CPU (1,1x,4x)", PLAN(RUN)},
+    {"hold", "T,U", "Extra busy time inside the lock (0)", PLAN(RUN)},
+    {"think", "T,U", "Busy time between operations (the workload's own)", PLAN(RUN)},
+    {"rate", "N,M", "Open-loop arrivals a second; latency counts from the planned start",
+     PLAN(RUN)},
+    {"set", "NAME=V,W", "A parameter or condition from `harness list'; repeatable",
+     PLAN(RUN | CHECK)},
+    {"isolation", "A,B", "process or thread (process)", PLAN(RUN | CHECK)},
+    {"pin", "A,B", "scatter, compact, core or none (scatter)", PLAN(RUN)},
+    {"cpus", "LIST", "CPUs to use, such as 0,4-7 (all that are allowed)",
+     PLAN(RUN | STUDY | DOCTOR)},
+    {"plugin", "FILE.so", "Load more primitives or workloads; repeatable", .commands = ~0U},
+
+    {.help = "How to measure and judge:"},
+    {"compare", "AXIS", "Compare along workers or a parameter (primitive)", PLAN(RUN)},
+    {"metric", "NAME", "throughput, p99 or cpu (throughput)", PLAN(RUN | REPORT)},
+    {"margin", "SHARE", "The largest difference that is equivalent (2%)", PLAN(RUN | REPORT)},
+    {"runs", "N", "Trials of each cell (what fits in 5 s, from 6 to 100)", PLAN(RUN)},
+    {"duration", "T", "A trial's measured window (25ms, more when workers outnumber CPUs)",
+     PLAN(RUN)},
+    {"warmup", "T", "Load before anything is measured (a fifth of the window)", PLAN(RUN)},
+    {"wait-window", "T", "The phase in which waits are timed (a fifth of the window)", PLAN(RUN)},
+    {"deadline", "T", "Time for workers to finish after the window (2s)", PLAN(RUN)},
+    {"seed", "N", "Fixes the order of trials and every random choice", PLAN(RUN | STUDY)},
+    {"dry-run", NULL, "Show the plan and its estimated time, and run nothing",
+     .commands = RUN | STUDY},
+
+    {.help = "Results:"},
+    {"format", "NAME", "text, markdown, csv, json, benchstat or html (text)",
+     .commands = RUN | REPORT | STUDY},
+    {"output", "FILE", "Also save each trial as it ends, as JSON Lines", .commands = RUN},
+    {"overwrite", NULL, "Replace saved results that are in the way", .commands = RUN | STUDY},
+    {"resume", "FILE", "Finish the saved run in FILE, or in the file named by --output",
+     .commands = RUN, .argument_optional = true},
+
+    {.help = "For list:"},
+    {"names", "KIND", "Print only the names of the primitives, workloads or studies",
+     .commands = LIST},
+};
+
+const size_t option_entry_count = COUNT_OF(option_entries);
+
+const char usage_forms[] = "\n"
+                           "list\n"
+                           "report FILE...\n"
+                           "study NAME|FILE|all\n"
+                           "check --primitive=NAME\n"
+                           "doctor";
+
+const char help_text[] =
+    "Compare lock primitives across processes, with a statistical verdict.\n"
+    "\n"
+    "With no command, it runs every combination of the lists given.\n"
+    "  list    shows primitives, workloads, conditions and studies\n"
+    "  report  analyses saved runs, from one machine or many\n"
+    "  study   answers one question, and writes a report\n"
+    "  check   tests locks against the conformance suite\n"
+    "  doctor  says how fit this host is for measuring"
+    "\v"
+    "Defaults are in parentheses. Times take a unit: ns, us, ms, s or m.\n"
+    "\n"
+    "Examples:\n"
+    "  harness --primitive=ttas-isb --workload=pgss\n"
+    "  harness --primitive=ttas-isb,ttas-nodelay --workers=2,4x --think=0,1us\n"
+    "  harness --primitive=lwlock --workload=pgss --set=entries=1,100 \\\n"
+    "          --compare=entries\n"
+    "  harness --primitive=all --output=run.jsonl\n"
+    "  harness report run.jsonl --metric=p99 --format=markdown\n"
+    "  harness study spin-delay\n"
+    "\n"
+    "Exit status: 0 done, 1 bad usage or set-up, 2 a trial crashed, 3 a lock or workload broke its "
+    "invariant, 128 plus the signal when interrupted.";

@@ -1,0 +1,21 @@
+/* Anonymous shared memory on pages of a chosen kind, checked against what the kernel gave. */
+#ifndef LOCKBENCH_HARNESS_HOST_MAPPING_H
+#define LOCKBENCH_HARNESS_HOST_MAPPING_H
+
+#include "harness/catalog/conditions.h"
+#include "harness/support/error.h"
+
+struct mapping {
+    char *base;
+    size_t bytes; /* rounded up to whole pages */
+    size_t page_bytes;
+};
+
+bool mapping_create(struct mapping *mapping, size_t bytes, enum page_kind kind,
+                    struct error *error);
+void mapping_destroy(const struct mapping *mapping);
+
+/* How much of the mapping at this address has huge pages, by a file in the form of smaps. */
+size_t mapping_huge_bytes(const char *smaps_path, uintptr_t address);
+
+#endif
