@@ -68,7 +68,6 @@ static void run_argp(struct invocation *invocation, int argc, char **argv)
             .arg = entry->argument,
             .flags = entry->argument_optional ? OPTION_ARG_OPTIONAL : 0,
             .doc = entry->help,
-            .group = (int)i + 1, /* or argp would sort them by name */
         };
     }
     argp_err_exit_status = EXIT_USAGE;

@@ -76,7 +76,7 @@ const char help_text[] =
     "  check   tests locks against the conformance suite\n"
     "  doctor  says how fit this host is for measuring"
     "\v"
-    "Defaults are in parentheses. Times take a unit: ns, us, ms, s or m.\n"
+    "Defaults are in parentheses. Times take a unit: ns, us, ms, s or min.\n"
     "\n"
     "Examples:\n"
     "  harness --primitive=ttas-isb --workload=pgss\n"

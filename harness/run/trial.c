@@ -21,6 +21,8 @@
 #define START_DEADLINE_PER_MEMBER_NS (20 * NS_PER_MS)
 /* The gaps double, so that nudges cannot use up a spinlock's allowance of sleeps. */
 #define FIRST_NUDGE_GAP_NS NS_PER_MS
+/* Time for running members to mark an edge of the window, which updates their CPU clocks. */
+#define MARKING_NS (15 * NS_PER_US)
 
 struct trial {
     struct stage *stage;
@@ -106,6 +108,8 @@ static int64_t enter_phase(const struct trial *trial, enum phase phase)
 
 static struct sample take_sample(const struct trial *trial)
 {
+    for (int64_t until_ns = lb_now_ns() + MARKING_NS; lb_now_ns() < until_ns;)
+        continue;
     struct sample sample = sample_members(&trial->arena);
     sample.competitor_cpu_ns = competitors_cpu_ns(&trial->crew);
     return sample;

@@ -20,6 +20,8 @@
 
 static void take_mark(struct member *member, struct window_mark *mark, uint64_t operations)
 {
+    /* Others see a running task's CPU time as of the last tick, unless it has just asked. */
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &(struct timespec){0});
     struct rusage usage = {0};
     getrusage(RUSAGE_THREAD, &usage);
     mark->operations = operations;
