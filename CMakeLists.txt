@@ -25,6 +25,7 @@ include_directories(${PROJECT_SOURCE_DIR})
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
+link_libraries(${CMAKE_DL_LIBS})
 
 add_subdirectory(primitives)
 add_subdirectory(workloads)

@@ -185,4 +185,10 @@ static inline size_t lb_round_up(size_t size, size_t multiple)
     return (size + multiple - 1) / multiple * multiple;
 }
 
+/* What --plugin looks for. A plugin defines it once: LB_EXPORT_PRIMITIVES(&one, &another); */
+extern const struct lb_primitive *const lb_plugin_primitives[]
+    __attribute__((visibility("default")));
+#define LB_EXPORT_PRIMITIVES(...)                                                                  \
+    const struct lb_primitive *const lb_plugin_primitives[] = {__VA_ARGS__, NULL}
+
 #endif

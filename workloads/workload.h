@@ -182,4 +182,9 @@ static inline bool lb_stopping(const struct lb_worker *worker)
     return atomic_load(worker->stopping) != 0;
 }
 
+/* What --plugin looks for. A plugin defines it once: LB_EXPORT_WORKLOADS(&one, &another); */
+extern const struct lb_workload *const lb_plugin_workloads[] __attribute__((visibility("default")));
+#define LB_EXPORT_WORKLOADS(...)                                                                   \
+    const struct lb_workload *const lb_plugin_workloads[] = {__VA_ARGS__, NULL}
+
 #endif

@@ -1,18 +1,22 @@
 #include "harness/catalog/catalog.h"
 
+#include "harness/support/memory.h"
 #include "primitives/table.h"
 #include "workloads/table.h"
 
 #include <string.h>
 
+static const struct lb_primitive *const *primitives = builtin_primitives;
+static const struct lb_workload *const *workloads = builtin_workloads;
+
 const struct lb_primitive *const *catalog_primitives(void)
 {
-    return builtin_primitives;
+    return primitives;
 }
 
 const struct lb_workload *const *catalog_workloads(void)
 {
-    return builtin_workloads;
+    return workloads;
 }
 
 const char *primitive_unavailable(const struct lb_primitive *primitive)
@@ -36,6 +40,39 @@ static struct words workload_names(void)
     for (const struct lb_workload *const *entry = catalog_workloads(); *entry; entry++)
         words_add(&names, (*entry)->name);
     return names;
+}
+
+/* A copy of a table of `count` pointers, with zeroed room for one more and for the final NULL. */
+static void *longer_table(const void *table, size_t count)
+{
+    return memcpy(KEEP(void *, count + 2), table, count * sizeof(void *));
+}
+
+bool catalog_add_primitive(const struct lb_primitive *primitive, struct error *error)
+{
+    struct words names = primitive_names(false);
+    if (words_contain(&names, primitive->name))
+        return FAIL(error, "there is already a primitive of that name");
+    const struct lb_primitive **table = longer_table(primitives, names.count);
+    table[names.count] = primitive;
+    primitives = table;
+    return true;
+}
+
+bool catalog_add_workload(const struct lb_workload *workload, struct error *error)
+{
+    struct words names = workload_names();
+    struct words locks = primitive_names(false);
+    size_t position = 0;
+    if (words_contain(&names, workload->name))
+        return FAIL(error, "there is already a workload of that name");
+    if (workload->outer_primitive &&
+        !words_choose(&locks, "primitive", workload->outer_primitive, &position, error))
+        return FAIL_WITHIN(error, "outer_primitive");
+    const struct lb_workload **table = longer_table(workloads, names.count);
+    table[names.count] = workload;
+    workloads = table;
+    return true;
 }
 
 const struct lb_primitive *catalog_find_primitive(const char *name, struct error *error)

@@ -5,9 +5,13 @@
 #include "harness/support/words.h"
 #include "workloads/workload.h"
 
-/* Both end with NULL. */
+/* The built-in ones, and then those added. Both end with NULL. */
 const struct lb_primitive *const *catalog_primitives(void);
 const struct lb_workload *const *catalog_workloads(void);
+
+/* For a sound descriptor that lives as long as the program. A name that is taken is refused. */
+bool catalog_add_primitive(const struct lb_primitive *primitive, struct error *error);
+bool catalog_add_workload(const struct lb_workload *workload, struct error *error);
 
 /* Why the lock cannot run here, or NULL if it can. */
 const char *primitive_unavailable(const struct lb_primitive *primitive);

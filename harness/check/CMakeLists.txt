@@ -1,7 +1,6 @@
 add_library(lockbench_check STATIC
   conformance.c
   counters.c
-  descriptor.c
   exclusion.c
   fifo.c
   shared_mode.c

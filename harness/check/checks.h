@@ -4,8 +4,6 @@
 
 #include "harness/check/stage/stage.h"
 
-bool check_descriptor(const struct lb_primitive *primitive, struct error *error);
-
 bool check_exclusion(struct stage *stage);
 bool check_nesting(struct stage *stage);
 bool check_oversubscription(struct stage *stage);

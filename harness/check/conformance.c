@@ -1,6 +1,7 @@
 #include "harness/check/conformance.h"
 
 #include "harness/catalog/catalog.h"
+#include "harness/catalog/descriptors.h"
 #include "harness/check/checks.h"
 
 #include <string.h>
@@ -47,7 +48,7 @@ enum conformance_verdict conformance_run(const struct conformance_check *check,
                                          struct error *reason)
 {
     reason->message[0] = '\0';
-    if (!check_descriptor(subject->primitive, reason))
+    if (!check_primitive_descriptor(subject->primitive, reason))
         return CONFORMANCE_FAILED;
     if (!check->script)
         return CONFORMANCE_PASSED;

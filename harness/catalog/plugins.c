@@ -1,0 +1,123 @@
+#include "harness/catalog/plugins.h"
+
+#include "harness/catalog/catalog.h"
+#include "harness/catalog/descriptors.h"
+#include "harness/support/memory.h"
+
+#include <dlfcn.h>
+#include <string.h>
+
+#define SIZE_THROUGH(type, member) (offsetof(type, member) + sizeof(((type *)NULL)->member))
+
+/* How every descriptor of every release begins. */
+struct descriptor_header {
+    uint32_t version;
+    uint32_t size;
+};
+
+struct interface {
+    const char *header_macro;
+    uint32_t version;
+    size_t first_size; /* in the first release of this version, so it stays as fields are added */
+    size_t size;
+};
+
+static const struct interface primitive_interface = {
+    "LB_PRIMITIVE_HEADER", LB_PRIMITIVE_VERSION, SIZE_THROUGH(struct lb_primitive, release_shared),
+    sizeof(struct lb_primitive)};
+
+static const struct interface workload_interface = {"LB_WORKLOAD_HEADER", LB_WORKLOAD_VERSION,
+                                                    SIZE_THROUGH(struct lb_workload, check),
+                                                    sizeof(struct lb_workload)};
+
+static void **loaded_files;
+static size_t loaded_file_count;
+
+static bool check_header(struct descriptor_header header, const struct interface *interface,
+                         struct error *error)
+{
+    if (header.version == 0)
+        return FAIL(error, "the descriptor does not begin with %s", interface->header_macro);
+    if (header.version != interface->version)
+        return FAIL(error,
+                    "it was built for version %u of the interface, and this harness has version "
+                    "%u; rebuild it with this harness's headers",
+                    header.version, interface->version);
+    if (header.size < interface->first_size)
+        return FAIL(error, "the descriptor's size is %u bytes, less than the %zu that %s sets",
+                    header.size, interface->first_size, interface->header_macro);
+    /* Its code may also read fields that this release does not put in a worker's structures. */
+    if (header.size > interface->size)
+        return FAIL(error,
+                    "it was built for a later release, with a descriptor of %u bytes and not %zu; "
+                    "rebuild it with this harness's headers",
+                    header.size, interface->size);
+    return true;
+}
+
+/* A copy of this release's size, in which the fields that the plugin did not know are zero. */
+static void *current_copy(const void *descriptor, const struct interface *interface,
+                          struct error *error)
+{
+    struct descriptor_header header;
+    memcpy(&header, descriptor, sizeof header);
+    if (!check_header(header, interface, error))
+        return NULL;
+    void *copy = memcpy(keep_array(1, interface->size), descriptor, header.size);
+    header.size = (uint32_t)interface->size;
+    return memcpy(copy, &header, sizeof header);
+}
+
+static const char *name_or_place(const char *name, size_t index)
+{
+    return name ? keep_format("'%.80s'", name) : keep_format("number %zu", index + 1);
+}
+
+static bool add_primitives(const struct lb_primitive *const *exported, struct error *error)
+{
+    for (size_t i = 0; exported && exported[i]; i++) {
+        const struct lb_primitive *copy = current_copy(exported[i], &primitive_interface, error);
+        if (!copy || !check_primitive_descriptor(copy, error) ||
+            !catalog_add_primitive(copy, error))
+            return FAIL_WITHIN(error, "primitive %s", name_or_place(copy ? copy->name : NULL, i));
+    }
+    return true;
+}
+
+static bool add_workloads(const struct lb_workload *const *exported, struct error *error)
+{
+    for (size_t i = 0; exported && exported[i]; i++) {
+        const struct lb_workload *copy = current_copy(exported[i], &workload_interface, error);
+        if (!copy || !check_workload_descriptor(copy, error) || !catalog_add_workload(copy, error))
+            return FAIL_WITHIN(error, "workload %s", name_or_place(copy ? copy->name : NULL, i));
+    }
+    return true;
+}
+
+/* Primitives come first, since a workload may name one as its outer lock. */
+static bool add_exports(void *file, struct error *error)
+{
+    const struct lb_primitive *const *primitives = dlsym(file, "lb_plugin_primitives");
+    const struct lb_workload *const *workloads = dlsym(file, "lb_plugin_workloads");
+    if (!(primitives && *primitives) && !(workloads && *workloads))
+        return FAIL(error, "it has no descriptors; export them with LB_EXPORT_PRIMITIVES or "
+                           "LB_EXPORT_WORKLOADS");
+    return add_primitives(primitives, error) && add_workloads(workloads, error);
+}
+
+bool plugins_load(const char *path, struct error *error)
+{
+    if (!*path)
+        return FAIL(error, "a plugin needs a file name");
+    /* Without a slash, dlopen would search the system. Lazy binding would fall inside a trial. */
+    void *file = dlopen(strchr(path, '/') ? path : keep_format("./%s", path), RTLD_NOW);
+    if (!file)
+        return FAIL(error, "cannot load a plugin: %s", dlerror());
+    for (size_t i = 0; i < loaded_file_count; i++)
+        if (loaded_files[i] == file)
+            return true;
+    if (!add_exports(file, error))
+        return FAIL_WITHIN(error, "plugin %s", path);
+    *APPEND(loaded_files, loaded_file_count) = file;
+    return true;
+}
