@@ -8,6 +8,9 @@ string(JOIN " " LOCKBENCH_RECORDED_FLAGS
   ${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${build_type}} ${LOCKBENCH_CODE_FLAGS})
 configure_file(host/build_facts.h.in generated/build_facts.h ESCAPE_QUOTES)
 
+include(embed.cmake)
+include(study/studies.cmake)
+
 file(GLOB base_sources CONFIGURE_DEPENDS support/*.c catalog/*.c)
 add_library(lockbench_base STATIC ${base_sources})
 target_link_libraries(lockbench_base PUBLIC lockbench_workloads PkgConfig::JANSSON m)

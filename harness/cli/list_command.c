@@ -2,6 +2,7 @@
 #include "harness/catalog/conditions.h"
 #include "harness/catalog/params.h"
 #include "harness/cli/commands.h"
+#include "harness/study/library.h"
 #include "harness/support/memory.h"
 #include "harness/views/document.h"
 
@@ -60,11 +61,26 @@ static void add_workloads(struct document *document)
     add_params(document_add_table(document, "l", WORDS("parameter=default", "")), condition_params);
 }
 
+static bool add_studies(struct document *document, struct error *error)
+{
+    document_add(document, BLOCK_HEADING, "Studies");
+    struct table *table = document_add_table(document, "l", WORDS("name", "question"));
+    struct words names = builtin_study_names();
+    for (size_t i = 0; i < names.count; i++) {
+        const struct study *study = study_find(names.items[i], error);
+        if (!study)
+            return false;
+        table_add_row(table, WORDS(study->name, study->question));
+    }
+    return true;
+}
+
 static bool print_names(const char *kind, struct error *error)
 {
     struct words all = WORDS("all");
     struct words kinds = WORDS("primitives", "workloads", "studies");
-    struct words lists[] = {catalog_expand_primitives(&all), catalog_expand_workloads(&all), {0}};
+    struct words lists[] = {catalog_expand_primitives(&all), catalog_expand_workloads(&all),
+                            builtin_study_names()};
     size_t position = 0;
     if (!words_choose(&kinds, "kind", kind, &position, error))
         return FAIL_WITHIN(error, "--names");
@@ -81,6 +97,8 @@ int list_command(const struct invocation *invocation, struct error *error)
     struct document document = {0};
     add_primitives(&document);
     add_workloads(&document);
+    if (!add_studies(&document, error))
+        return EXIT_USAGE;
     render_text(&document, stdout);
     return EXIT_DONE;
 }

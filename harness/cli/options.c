@@ -37,6 +37,7 @@ const struct option_entry option_entries[] = {
     {"runs", "N", "Trials of each cell (what fits in 5 s, from 6 to 100)", PLAN(RUN)},
     {"duration", "T", "A trial's measured window (25ms, more when workers outnumber CPUs)",
      PLAN(RUN)},
+    {"window-scale", "X", "Multiplies the automatic windows (1)", PLAN(RUN)},
     {"warmup", "T", "Load before anything is measured (a fifth of the window)", PLAN(RUN)},
     {"wait-window", "T", "The phase in which waits are timed (a fifth of the window)", PLAN(RUN)},
     {"deadline", "T", "Time for workers to finish after the window (2s)", PLAN(RUN)},
@@ -51,6 +52,11 @@ const struct option_entry option_entries[] = {
     {"overwrite", NULL, "Replace saved results that are in the way", .commands = RUN | STUDY},
     {"resume", "FILE", "Finish the saved run in FILE, or in the file named by --output",
      .commands = RUN, .argument_optional = true},
+
+    {.help = "For study:"},
+    {"budget", "T", "The time that each study takes (2min)", .commands = STUDY},
+    {"dir", "FOLDER", "Where the run and its report go (the name and the time)", .commands = STUDY},
+    {"print", NULL, "Print the study's file, to copy and change", .commands = STUDY},
 
     {.help = "For list:"},
     {"names", "KIND", "Print only the names of the primitives, workloads or studies",

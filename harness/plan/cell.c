@@ -136,7 +136,8 @@ static void choose_phases(struct plan_cell *cell, const struct request *request,
     int64_t operation_ns = MAX(hold_ns + think_ns, rate > 0 ? (int64_t)(1e9 / rate) : 0);
     int64_t window_ns =
         MAX(MAX(DEFAULT_WINDOW_NS, 3 * turn_ns), FEWEST_OPERATIONS_IN_WINDOW * operation_ns);
-    spec->duration_ns = or_automatic(request->duration_ns, window_ns);
+    spec->duration_ns =
+        or_automatic(request->duration_ns, (int64_t)((double)window_ns * request->window_scale));
     spec->warmup_ns = or_automatic(request->warmup_ns, spec->duration_ns / 5);
     spec->wait_window_ns = or_automatic(
         request->wait_window_ns, spec->duration_ns / (request->metric == METRIC_P99 ? 1 : 5));

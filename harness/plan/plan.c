@@ -70,13 +70,6 @@ int64_t plan_round_ns(const struct plan *plan)
     return total_ns;
 }
 
-/* Short enough to retype. */
-static uint64_t random_seed(void)
-{
-    uint64_t state = (uint64_t)lb_now_ns();
-    return lb_random(&state) % 1000000000;
-}
-
 bool plan_make(struct plan *plan, const struct request *request, const struct topology *topology,
                struct error *error)
 {
@@ -87,7 +80,7 @@ bool plan_make(struct plan *plan, const struct request *request, const struct to
     int64_t round_ns = MAX(1, plan_round_ns(plan));
     int64_t fitting = MIN(MAX(DEFAULT_RUN_NS / round_ns, FEWEST_DEFAULT_RUNS), MOST_DEFAULT_RUNS);
     plan->runs = (uint32_t)(request->runs == AUTOMATIC ? fitting : request->runs);
-    plan->seed = request->seed == AUTOMATIC ? random_seed() : (uint64_t)request->seed;
+    plan->seed = request_seed(request);
     if (plan->runs * plan->cell_count > MAX_TRIALS)
         return FAIL(error, "%u runs of %s are more than the limit of %d trials", plan->runs,
                     counted(plan->cell_count, "cell"), MAX_TRIALS);
@@ -130,9 +123,9 @@ json_t *plan_record(const struct plan *plan)
         put_text(operations, spec->workload->name, spec->workload->operation);
     }
     struct words arguments = plan_arguments(plan);
-    return json_pack("{ss* ss so sI sI sI so so}", "part", plan->request.part, "compare",
-                     plan->request.compare, "arguments", words_to_json(&arguments), "cells",
-                     (json_int_t)plan->cell_count, "runs", (json_int_t)plan->runs, "trials",
-                     (json_int_t)plan->cell_count * plan->runs, "units", units, "operations",
-                     operations);
+    return json_pack("{ss* ss* ss so sI sI sI so so}", "part", plan->request.part, "confirms",
+                     plan->request.confirms, "compare", plan->request.compare, "arguments",
+                     words_to_json(&arguments), "cells", (json_int_t)plan->cell_count, "runs",
+                     (json_int_t)plan->runs, "trials", (json_int_t)plan->cell_count * plan->runs,
+                     "units", units, "operations", operations);
 }

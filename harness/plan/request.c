@@ -25,11 +25,12 @@ enum option {
     OPTION_RUNS,
     OPTION_SEED,
     OPTION_CPUS,
+    OPTION_WINDOW_SCALE,
 };
 
 static const char *const option_names[] = {
-    "primitive", "workload",    "workers",  "set",  "compare", "metric", "margin", "duration",
-    "warmup",    "wait-window", "deadline", "runs", "seed",    "cpus",   NULL,
+    "primitive", "workload",    "workers",  "set",  "compare", "metric", "margin",       "duration",
+    "warmup",    "wait-window", "deadline", "runs", "seed",    "cpus",   "window-scale", NULL,
 };
 
 struct request request_empty(void)
@@ -39,12 +40,27 @@ struct request request_empty(void)
         .metric = METRIC_THROUGHPUT,
         .margin = 0.02,
         .duration_ns = AUTOMATIC,
+        .window_scale = 1,
         .warmup_ns = AUTOMATIC,
         .wait_window_ns = AUTOMATIC,
         .deadline_ns = AUTOMATIC,
         .runs = AUTOMATIC,
         .seed = AUTOMATIC,
     };
+}
+
+struct words request_option_names(void)
+{
+    struct words names = words_of(option_names);
+    for (enum condition which = 0; which < CONDITION_COUNT; which++)
+        words_add(&names, condition_params[which].name);
+    return names;
+}
+
+uint64_t request_seed(const struct request *request)
+{
+    uint64_t state = (uint64_t)lb_now_ns();
+    return request->seed == AUTOMATIC ? lb_random(&state) % 1000000000 : (uint64_t)request->seed;
 }
 
 bool parse_metric(const char *text, enum metric *metric, struct error *error)
@@ -104,6 +120,8 @@ static bool apply(struct request *request, enum option option, const char *text,
         return parse_margin(text, &request->margin, error);
     case OPTION_DURATION:
         return parse_time(text, SHORTEST_WINDOW_NS, LONGEST_PHASE_NS, &request->duration_ns, error);
+    case OPTION_WINDOW_SCALE:
+        return parse_real(text, 0.004, 1000, &request->window_scale, error);
     case OPTION_WARMUP:
         return parse_time(text, 0, LONGEST_PHASE_NS, &request->warmup_ns, error);
     case OPTION_WAIT_WINDOW:

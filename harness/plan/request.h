@@ -14,7 +14,8 @@ struct axis {
 };
 
 struct request {
-    const char *part; /* of a study; otherwise NULL */
+    const char *part;     /* of a study; otherwise NULL */
+    const char *confirms; /* the part whose headline this one repeats, or NULL */
     struct words primitives;
     struct words workloads;
     struct words workers;
@@ -24,6 +25,7 @@ struct request {
     enum metric metric;
     double margin;
     int64_t duration_ns;
+    double window_scale; /* of the automatic duration */
     int64_t warmup_ns;
     int64_t wait_window_ns;
     int64_t deadline_ns;
@@ -38,6 +40,10 @@ struct request request_empty(void);
 bool request_set(struct request *request, const char *name, const char *text, struct error *error);
 /* Applies options in the form of request->arguments. */
 bool request_replay(struct request *request, const struct words *arguments, struct error *error);
+
+struct words request_option_names(void);
+/* The one asked for, or else a new one that is short enough to retype. */
+uint64_t request_seed(const struct request *request);
 
 bool parse_metric(const char *text, enum metric *metric, struct error *error);
 bool parse_margin(const char *text, double *margin, struct error *error);

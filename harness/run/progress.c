@@ -19,9 +19,14 @@ void progress_show(struct progress *progress)
     double pace = progress->estimated_done_ns > 0
                       ? (double)(now_ns - progress->started_ns) / progress->estimated_done_ns
                       : 1;
-    long left_s = lround(ceil(progress->estimated_left_ns * pace / 1e9));
-    fprintf(stderr, "\rtrial %zu of %zu, about %ld:%02ld remaining\033[K",
-            progress->trials_done + 1, progress->trials, left_s / 60, left_s % 60);
+    double left_ns =
+        progress->end_ns ? (double)(progress->end_ns - now_ns) : progress->estimated_left_ns * pace;
+    long left_s = lround(ceil(fmax(left_ns, 0) / 1e9));
+    if (progress->end_ns)
+        fprintf(stderr, "\r%s: trial %zu", progress->part, progress->trials_done + 1);
+    else
+        fprintf(stderr, "\rtrial %zu of %zu", progress->trials_done + 1, progress->trials);
+    fprintf(stderr, ", about %ld:%02ld remaining\033[K", left_s / 60, left_s % 60);
 }
 
 void progress_clear(void)

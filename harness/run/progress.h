@@ -12,6 +12,8 @@ struct progress {
     double estimated_left_ns;
     int64_t started_ns;
     int64_t shown_ns;
+    const char *part; /* of a study */
+    int64_t end_ns;   /* of a study with a budget; otherwise 0 */
 };
 
 void progress_show(struct progress *progress);

@@ -11,7 +11,7 @@
 #include <string.h>
 
 struct cell_state {
-    bool *done; /* by round */
+    bool *done; /* by round; NULL unless the run is resumed */
     int32_t spin_budget;
     bool warned;
 };
@@ -20,6 +20,7 @@ struct rounds {
     struct session *session;
     const struct plan *plan;
     struct cell_state *cells;
+    size_t *order;
     struct progress progress;
 };
 
@@ -42,6 +43,7 @@ static bool skip_saved_trials(struct rounds *rounds, const struct run_record *sa
             return FAIL(error, "%s:%zu: this trial is not in the plan that the header gives",
                         saved->name, cell->trials[0]->line_number);
         struct cell_state *state = &rounds->cells[cell->number];
+        state->done = KEEP(bool, plan->runs);
         for (size_t j = 0; j < cell->trial_count && cell->trials[j]->round < plan->runs; j++) {
             state->done[cell->trials[j]->round] = true;
             state->spin_budget = usable_spin_budget(cell->trials[j]->spin_budget);
@@ -110,27 +112,71 @@ static bool run_and_save(struct rounds *rounds, size_t number, uint32_t round, s
     return ok;
 }
 
-bool run_rounds(struct session *session, const struct plan *plan, const struct run_record *saved,
-                struct error *error)
+static struct rounds rounds_of(struct session *session, const struct plan *plan)
 {
     struct rounds rounds = {
         .session = session,
         .plan = plan,
         .cells = KEEP(struct cell_state, plan->cell_count),
+        .order = KEEP(size_t, plan->cell_count),
         .progress = {.trials = plan->cell_count * plan->runs,
                      .estimated_left_ns = (double)plan_round_ns(plan) * plan->runs,
-                     .started_ns = lb_now_ns()},
+                     .started_ns = lb_now_ns(),
+                     .part = plan->request.part,
+                     .end_ns = session->end_ns},
     };
     for (size_t i = 0; i < plan->cell_count; i++)
-        rounds.cells[i] = (struct cell_state){KEEP(bool, plan->runs), SPIN_BUDGET_INITIAL, false};
+        rounds.cells[i].spin_budget = SPIN_BUDGET_INITIAL;
+    return rounds;
+}
+
+static bool interrupted(const struct rounds *rounds)
+{
+    return rounds->session->stage.events.interrupt != 0;
+}
+
+static bool run_round(struct rounds *rounds, uint32_t round, struct error *error)
+{
+    schedule_round(rounds->plan, round, rounds->order);
+    bool ok = true;
+    for (size_t i = 0; ok && !interrupted(rounds) && i < rounds->plan->cell_count; i++) {
+        const bool *done = rounds->cells[rounds->order[i]].done;
+        if (!done || !done[round])
+            ok = run_and_save(rounds, rounds->order[i], round, error);
+    }
+    return ok;
+}
+
+bool run_rounds(struct session *session, const struct plan *plan, const struct run_record *saved,
+                struct error *error)
+{
+    struct rounds rounds = rounds_of(session, plan);
     bool ok = !saved || skip_saved_trials(&rounds, saved, error);
-    size_t *order = KEEP(size_t, plan->cell_count);
-    const int *interrupt = &session->stage.events.interrupt;
-    for (uint32_t round = 0; ok && !*interrupt && round < plan->runs; round++) {
-        schedule_round(plan, round, order);
-        for (size_t i = 0; ok && !*interrupt && i < plan->cell_count; i++)
-            if (!rounds.cells[order[i]].done[round])
-                ok = run_and_save(&rounds, order[i], round, error);
+    for (uint32_t round = 0; ok && !interrupted(&rounds) && round < plan->runs; round++)
+        ok = run_round(&rounds, round, error);
+    progress_clear();
+    return ok;
+}
+
+bool run_rounds_until(struct session *session, struct plan *plan, int64_t until_ns,
+                      struct error *error)
+{
+    struct rounds rounds = rounds_of(session, plan);
+    /* Twice the estimate keeps the whole study within the limit on trials. */
+    uint32_t most = 2 * plan->runs;
+    bool ok = true;
+    for (uint32_t done = 0; ok && done < plan->runs;) {
+        ok = run_round(&rounds, done++, error);
+        if (!ok || interrupted(&rounds))
+            break;
+        int64_t now_ns = lb_now_ns();
+        double round_ns = (double)(now_ns - rounds.progress.started_ns) / done;
+        double more = fmax(0, round((double)(until_ns - now_ns) / round_ns));
+        uint32_t fitting = (uint32_t)fmin(done + more, most);
+        if (fitting != plan->runs && (fitting == done || done == plan->runs)) {
+            plan->runs = fitting;
+            ok = session_write_plan(session, plan, error);
+        }
     }
     progress_clear();
     return ok;

@@ -13,6 +13,7 @@ struct session {
     json_t *context;
     double busy_steps_per_ns;
     int64_t origin_ns; /* from which the trials' start times count */
+    int64_t end_ns;    /* when a study is due to end; otherwise 0 */
 };
 
 /* Looks at the host. Signals are held back from here until session_end. */

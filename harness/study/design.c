@@ -1,0 +1,158 @@
+#include "harness/study/design.h"
+
+#include "harness/catalog/catalog.h"
+#include "harness/study/confirmation.h"
+#include "harness/support/json_values.h"
+#include "harness/support/memory.h"
+#include "harness/support/quantity.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <sys/param.h>
+
+/* Windows shrink until this many rounds fit, but not below the smallest scale. */
+enum { WANTED_ROUNDS = 6, FEWEST_ROUNDS = 2 };
+#define SMALLEST_SCALE 0.08
+#define CONFIRMATION_SHARE 0.3
+#define REPORT_SHARE 0.08
+#define LONGEST_REPORT_NS (2 * NS_PER_S)
+
+static bool add_available(struct request *request, const struct words *names, struct error *error)
+{
+    for (size_t i = 0; i < names->count; i++) {
+        struct error absent;
+        if (catalog_find_primitive(names->items[i], &absent) &&
+            !request_set(request, "primitive", names->items[i], error))
+            return false;
+    }
+    return true;
+}
+
+static bool request_of_part(const struct study_design *design, const struct study_part *part,
+                            struct request *request, struct error *error)
+{
+    *request = request_empty();
+    request->part = part->name;
+    uint64_t seed = (design->seed + (uint64_t)(part - design->study->parts)) & INT64_MAX;
+    return request_replay(request, &part->arguments, error) &&
+           add_available(request, &part->if_available, error) &&
+           request_replay(request, &design->overrides->arguments, error) &&
+           request_set(request, "seed", keep_format("%" PRIu64, seed), error);
+}
+
+static json_t *part_record(const struct study_part *part, const char *unanswered)
+{
+    json_t *record = json_object();
+    put_text(record, "name", part->name);
+    put_text(record, "question", part->question);
+    put_text(record, "unanswered", unanswered);
+    for (enum part_switch which = PART_OPTIONAL + 1; which < PART_SWITCH_COUNT; which++)
+        json_object_set_new(record, part_switch_names[which], json_boolean(part->switches[which]));
+    return record;
+}
+
+static bool plan_parts(struct study_design *design, json_t *records, struct error *error)
+{
+    const struct study *study = design->study;
+    design->plans = KEEP(struct plan, study->part_count);
+    design->shares = KEEP(double, study->part_count);
+    double total_share = 0;
+    struct error cause;
+    for (const struct study_part *part = study->parts; part < study->parts + study->part_count;
+         part++) {
+        struct request request;
+        bool planned =
+            request_of_part(design, part, &request, &cause) &&
+            plan_make(&design->plans[design->plan_count], &request, design->topology, &cause);
+        if (!planned && !part->switches[PART_OPTIONAL])
+            return FAIL(error, "%s:%zu: [%s]: %s", study->source, part->line_number, part->name,
+                        cause.message);
+        json_array_append_new(records, part_record(part, planned ? NULL : cause.message));
+        if (planned)
+            total_share += design->shares[design->plan_count++] = part->share;
+    }
+    for (size_t i = 0; i < design->plan_count; i++)
+        design->shares[i] /= total_share;
+    design->impossible = design->plan_count == 0;
+    return !design->impossible || FAIL(error, "%s: %s", study->source, cause.message);
+}
+
+static double windows_ns(const struct plan *plan)
+{
+    double total_ns = 0;
+    for (size_t i = 0; i < plan->cell_count; i++) {
+        const struct trial_spec *spec = &plan->cells[i].spec;
+        total_ns += (double)(spec->warmup_ns + spec->wait_window_ns + spec->duration_ns);
+    }
+    return total_ns;
+}
+
+/* A window that the study sets itself is left alone. */
+static bool shorten_windows(const struct study_design *design, struct plan *plan, double allowed_ns,
+                            struct error *error)
+{
+    double overhead_ns = (double)plan_round_ns(plan) - windows_ns(plan);
+    double scale = (allowed_ns / WANTED_ROUNDS - overhead_ns) / windows_ns(plan);
+    struct request request = plan->request;
+    if (scale >= 1 || request.duration_ns != AUTOMATIC)
+        return true;
+    const char *text = keep_format("%.2g", fmax(scale, SMALLEST_SCALE) * request.window_scale);
+    json_array_append_new(json_object_get(design->record, "limits"),
+                          text_to_json(keep_format("To fit the budget, the windows of part '%s' "
+                                                   "were cut to %s of their usual length.",
+                                                   request.part, text)));
+    return request_set(&request, "window-scale", text, error) &&
+           plan_make(plan, &request, design->topology, error);
+}
+
+static bool fit_to_budget(struct study_design *design, struct error *error)
+{
+    double shortfall = 0;
+    for (size_t i = 0; i < design->plan_count; i++) {
+        struct plan *plan = &design->plans[i];
+        double allowed_ns = (double)design->sweep_ns * design->shares[i];
+        if (!shorten_windows(design, plan, allowed_ns, error))
+            return false;
+        double rounds = allowed_ns / (double)plan_round_ns(plan);
+        plan->runs = (uint32_t)fmin(
+            fmax(round(rounds), FEWEST_ROUNDS),
+            floor(MAX_TRIALS * design->shares[i] / 2 / (double)plan->cell_count) + 1);
+        shortfall += design->shares[i] * fmax(FEWEST_ROUNDS / rounds, 1e-9);
+    }
+    return shortfall <= 1 ||
+           FAIL(error, "%s needs a --budget of at least %.0fs on this host", design->study->source,
+                ceil((double)design->budget_ns * shortfall * 1.05 / 1e9));
+}
+
+static json_t *study_record(const struct study_design *design)
+{
+    const struct study *study = design->study;
+    struct words command = words_of((const char *const[]){"harness", "study", NULL});
+    words_add(&command, shell_quoted(study->source));
+    words_add(&command, keep_format("--budget=%s", format_exact_time(design->budget_ns)));
+    for (size_t i = 0; i < design->overrides->arguments.count; i++)
+        words_add(&command, shell_quoted(design->overrides->arguments.items[i]));
+    if (design->overrides->seed == AUTOMATIC)
+        words_add(&command, keep_format("--seed=%" PRIu64, design->seed));
+    json_t *record = keep_json(json_pack("{so so s[]}", "limits", words_to_json(&study->limits),
+                                         "published", words_to_json(&study->published), "parts"));
+    put_text(record, "name", study->name);
+    put_text(record, "title", study->title);
+    put_text(record, "question", study->question);
+    put_text(record, "command", words_join(&command, " "));
+    return record;
+}
+
+bool design_study(struct study_design *design, struct error *error)
+{
+    double budget_ns = (double)design->budget_ns;
+    design->seed = request_seed(design->overrides);
+    design->confirm_ns = (int64_t)(budget_ns * CONFIRMATION_SHARE);
+    if (design->confirm_ns < SHORTEST_CONFIRMATION_NS)
+        design->confirm_ns = 0;
+    design->sweep_ns = design->budget_ns - design->confirm_ns -
+                       MIN((int64_t)(budget_ns * REPORT_SHARE), LONGEST_REPORT_NS);
+    design->record = study_record(design);
+    return plan_parts(design, json_object_get(design->record, "parts"), error) &&
+           fit_to_budget(design, error);
+}

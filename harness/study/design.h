@@ -1,0 +1,27 @@
+/* A study fitted to this host and to a budget of time. */
+#ifndef LOCKBENCH_HARNESS_STUDY_DESIGN_H
+#define LOCKBENCH_HARNESS_STUDY_DESIGN_H
+
+#include "harness/plan/plan.h"
+#include "harness/study/study.h"
+
+struct study_design {
+    const struct study *study;
+    const struct topology *topology;
+    int64_t budget_ns;
+    const struct request *overrides; /* from the command line */
+
+    /* Set by design_study. There is a plan for each part that this host can run. */
+    struct plan *plans;
+    size_t plan_count;
+    double *shares;     /* for each plan; they add up to 1 */
+    int64_t sweep_ns;   /* for all the plans */
+    int64_t confirm_ns; /* for the long windows after them */
+    uint64_t seed;
+    bool impossible; /* no part can run here; the error gives one part's reason */
+    json_t *record;  /* for the header of the result file */
+};
+
+bool design_study(struct study_design *design, struct error *error);
+
+#endif

@@ -1,0 +1,147 @@
+#include "harness/study/study.h"
+
+#include "harness/catalog/conditions.h"
+#include "harness/catalog/params.h"
+#include "harness/support/memory.h"
+#include "harness/support/quantity.h"
+#include "harness/support/text_file.h"
+
+#include <string.h>
+
+#define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_"
+
+const char *const part_switch_names[] = {"optional", "interaction", "ranking", NULL};
+
+struct parser {
+    struct study *study;
+    struct study_part common; /* what stands before the first part, and applies to all */
+};
+
+static struct words copy_of(const struct words *words)
+{
+    struct words copy = {0};
+    for (size_t i = 0; i < words->count; i++)
+        words_add(&copy, words->items[i]);
+    return copy;
+}
+
+static bool begin_part(struct parser *parser, const struct text_line *line, struct error *error)
+{
+    struct study *study = parser->study;
+    size_t length = strlen(line->text);
+    const char *name = trim(keep_format("%.*s", (int)length - 2, line->text + 1));
+    if (line->text[length - 1] != ']' || !*name || name[strspn(name, NAME_CHARACTERS)])
+        return FAIL(error, "a part begins with [NAME], of letters, digits, '-' and '_'");
+    if (strncmp(name, "confirm-", strlen("confirm-")) == 0)
+        return FAIL(error, "names that begin with 'confirm-' are kept for the long windows");
+    for (size_t i = 0; i < study->part_count; i++)
+        if (strcmp(study->parts[i].name, name) == 0)
+            return FAIL(error, "[%s] already began on line %zu", name, study->parts[i].line_number);
+    if (study->part_count == MAX_STUDY_PARTS)
+        return FAIL(error, "more than the limit of %d parts", MAX_STUDY_PARTS);
+    struct study_part *part = APPEND(study->parts, study->part_count);
+    *part = parser->common;
+    part->name = name;
+    part->line_number = line->number;
+    part->arguments = copy_of(&parser->common.arguments);
+    part->if_available = copy_of(&parser->common.if_available);
+    return true;
+}
+
+static bool add_prose(const char **prose, const char *text)
+{
+    *prose = *prose ? keep_format("%s %s", *prose, text) : keep_text(text);
+    return true;
+}
+
+static bool set_switch(bool *state, const char *key, const char *text, struct error *error)
+{
+    union lb_value value = {0};
+    struct lb_param param = {.name = key, .type = LB_PARAM_CHOICE, .choices = LB_OFF_ON};
+    bool ok = param_parse(&param, text, &value, error);
+    *state = value.integer;
+    return ok;
+}
+
+static bool check_key(const char *key, struct error *error)
+{
+    struct words keys = words_of((const char *const[]){"title", "question", "limit", "published",
+                                                       "share", "if-available", NULL});
+    struct words options = request_option_names();
+    for (size_t i = 0; i < options.count; i++)
+        words_add(&keys, options.items[i]);
+    for (size_t i = 0; i < PART_SWITCH_COUNT; i++)
+        words_add(&keys, part_switch_names[i]);
+    if (strcmp(key, "runs") == 0)
+        return FAIL(error, "a study's --budget decides its rounds, so leave out 'runs'");
+    if (strcmp(key, "seed") == 0 || strcmp(key, "cpus") == 0)
+        return FAIL(error, "give --%s on the command line, not in the study", key);
+    size_t position = 0;
+    return words_choose(&keys, "key", key, &position, error);
+}
+
+static bool set_in_part(struct study_part *part, const char *key, const char *text,
+                        struct error *error)
+{
+    if (strcmp(key, "share") == 0)
+        return parse_real(text, 0.001, 1000, &part->share, error) || FAIL_WITHIN(error, "share");
+    if (strcmp(key, "if-available") == 0)
+        return words_split(&part->if_available, text, error);
+    for (size_t i = 0; i < PART_SWITCH_COUNT; i++)
+        if (strcmp(key, part_switch_names[i]) == 0)
+            return set_switch(&part->switches[i], key, text, error);
+    words_add(&part->arguments, keep_format("--%s=%s", key, text));
+    struct request trial = request_empty();
+    return request_set(&trial, key, text, error);
+}
+
+static bool set(struct parser *parser, const char *key, const char *text, struct error *error)
+{
+    struct study *study = parser->study;
+    struct study_part *part = study->part_count ? &study->parts[study->part_count - 1] : NULL;
+    if (strcmp(key, "title") == 0)
+        return add_prose(&study->title, text);
+    if (strcmp(key, "question") == 0)
+        return add_prose(part ? &part->question : &study->question, text);
+    if (strcmp(key, "published") == 0)
+        return words_split(&study->published, text, error);
+    if (strcmp(key, "limit") != 0)
+        return set_in_part(part ? part : &parser->common, key, text, error);
+    words_add(&study->limits, keep_text(text));
+    return true;
+}
+
+static bool parse_line(void *state, const struct text_line *line, struct error *error)
+{
+    if (*line->text == '#')
+        return true;
+    if (*line->text == '[')
+        return begin_part(state, line, error);
+    char *text = line->text;
+    const char *key = trim(strsep(&text, "="));
+    if (!text || !*key || !*trim(text))
+        return FAIL(error, "expected KEY = VALUE, [PART] or a # comment");
+    return check_key(key, error) && set(state, key, trim(text), error);
+}
+
+static const char *name_of_source(const char *source)
+{
+    const char *file = basename(source);
+    return keep_format("%.*s", (int)(*file ? 1 + strcspn(file + 1, ".") : 0), file);
+}
+
+struct study *study_parse(const char *source, const char *text, size_t length, struct error *error)
+{
+    struct study *study = KEEP(struct study, 1);
+    *study = (struct study){.name = name_of_source(source), .source = source, .text = text};
+    struct parser parser = {study, {.name = "main", .line_number = 1, .share = 1}};
+    FILE *stream = allocated(fmemopen((char *)text, length, "r"));
+    bool ok = read_lines(stream, source, MAX_STUDY_BYTES, parse_line, &parser, error);
+    fclose(stream);
+    if (ok && !study->question)
+        ok = FAIL(error, "%s: a study needs a line 'question = ...' before its first part", source);
+    if (study->part_count == 0)
+        *APPEND(study->parts, study->part_count) = parser.common;
+    study->title = study->title ? study->title : study->name;
+    return ok ? study : NULL;
+}
