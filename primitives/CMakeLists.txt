@@ -10,3 +10,14 @@ file(GLOB sources CONFIGURE_DEPENDS *.c lwlock/*.c spinlock/*.c ${arch_folder}/*
 add_library(lockbench_primitives STATIC ${sources})
 target_include_directories(lockbench_primitives PUBLIC ${arch_folder})
 target_link_libraries(lockbench_primitives PUBLIC PkgConfig::URCU Threads::Threads)
+
+# Only its headers are used. They describe the build machine, so a cross build goes without.
+if(NOT CMAKE_CROSSCOMPILING)
+  pkg_check_modules(CK ck)
+endif()
+if(CK_FOUND)
+  set_source_files_properties(concurrency_kit.c PROPERTIES
+    COMPILE_DEFINITIONS LOCKBENCH_HAVE_CK INCLUDE_DIRECTORIES "${CK_INCLUDE_DIRS}")
+endif()
+
+include(${arch_folder}/arch.cmake OPTIONAL)

@@ -11,6 +11,12 @@ struct delay_instruction {
 /* Ends with a NULL name. */
 extern const struct delay_instruction delay_instructions[];
 
+/* Why arch.h's function for that instruction must not be called here, or NULL if it may. */
+const char *arch_yield_unavailable(void);
+const char *arch_wfe_unavailable(void);
+const char *arch_sb_unavailable(void);
+const char *arch_lfence_unavailable(void);
+
 #define DEFINE_REPEAT(name, instruction)                                                           \
     static void name(unsigned times)                                                               \
     {                                                                                              \

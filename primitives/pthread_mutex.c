@@ -33,6 +33,36 @@ static int init_adaptive(void *lock, const struct lb_lock_context *context)
     return init_with(lock, pthread_mutexattr_settype, PTHREAD_MUTEX_ADAPTIVE_NP);
 }
 
+static int init_robust(void *lock, const struct lb_lock_context *context)
+{
+    (void)context;
+    return init_with(lock, pthread_mutexattr_setrobust, PTHREAD_MUTEX_ROBUST);
+}
+
+static int init_inheriting(void *lock, const struct lb_lock_context *context)
+{
+    (void)context;
+    return init_with(lock, pthread_mutexattr_setprotocol, PTHREAD_PRIO_INHERIT);
+}
+
+static bool can_make(int (*init)(void *, const struct lb_lock_context *))
+{
+    pthread_mutex_t mutex;
+    return init(&mutex, NULL) == 0 && pthread_mutex_destroy(&mutex) == 0;
+}
+
+static const char *robust_unavailable(void)
+{
+    return can_make(init_robust) ? NULL : "the kernel or emulator has no robust futexes";
+}
+
+static const char *inheriting_unavailable(void)
+{
+    return can_make(init_inheriting) ? NULL
+                                     : "the kernel or emulator has no priority-inheriting futexes";
+}
+
+/* A robust mutex whose owner died fails here too: the trial has lost a worker. */
 static void acquire(void *lock, struct lb_lock_context *context, struct lb_node *node)
 {
     (void)node;
@@ -72,4 +102,22 @@ const struct lb_primitive pthread_adaptive_primitive = {
     .summary = "glibc's adaptive mutex, process-shared: it spins, then sleeps",
     .delay_instruction = ARCH_LIBRARY_DELAY_NAME,
     .init = init_adaptive,
+};
+
+const struct lb_primitive pthread_robust_primitive = {
+    PTHREAD_MUTEX_COMMON,
+    .name = "pthread-robust",
+    .summary = "a robust pthread mutex, which reports an owner's death",
+    .delay_instruction = "none",
+    .unavailable = robust_unavailable,
+    .init = init_robust,
+};
+
+const struct lb_primitive pthread_pi_primitive = {
+    PTHREAD_MUTEX_COMMON,
+    .name = "pthread-pi",
+    .summary = "a priority-inheriting pthread mutex, which the kernel hands over",
+    .delay_instruction = "none",
+    .unavailable = inheriting_unavailable,
+    .init = init_inheriting,
 };

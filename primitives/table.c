@@ -6,12 +6,30 @@
     X(tas_nodelay)                                                                                 \
     X(ttas_isb)                                                                                    \
     X(ttas_nodelay)                                                                                \
+    X(ttas_yield)                                                                                  \
+    X(ttas_wfe)                                                                                    \
+    X(ttas_sb)                                                                                     \
+    X(ttas_lfence)                                                                                 \
     X(ttas_urcu)                                                                                   \
+    X(ttas_backoff)                                                                                \
+    X(ticket)                                                                                      \
+    X(mcs)                                                                                         \
+    X(mcs_park)                                                                                    \
     X(futex)                                                                                       \
+    X(futex_spin)                                                                                  \
     X(pthread)                                                                                     \
     X(pthread_adaptive)                                                                            \
+    X(pthread_robust)                                                                              \
+    X(pthread_pi)                                                                                  \
+    X(pthread_spin)                                                                                \
+    X(pthread_rwlock)                                                                              \
+    X(posix_sem)                                                                                   \
     X(lwlock)                                                                                      \
+    X(lwlock_spin)                                                                                 \
     X(lwlock_fair)                                                                                 \
+    X(ck_fas)                                                                                      \
+    X(ck_ticket)                                                                                   \
+    X(ck_mcs)                                                                                      \
     X(none)
 
 #define DECLARE(name) extern const struct lb_primitive name##_primitive;

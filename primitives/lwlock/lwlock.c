@@ -6,8 +6,11 @@
  * before the list showed anyone to wake. Being woken grants nothing; a waiter that loses again
  * rejoins at the tail. Until a woken waiter has run, releases wake nobody else.
  *
+ * lwlock-spin, which PostgreSQL does not have, watches the word for a while before it first queues.
+ *
  * Every change to the state word is sequentially consistent, as PostgreSQL's are full barriers.
  */
+#include "primitives/brief_spin.h"
 #include "primitives/lwlock/wait_list.h"
 
 /* A refusal writes the word back unchanged, and so takes its cache line, as PostgreSQL's does. */
@@ -47,10 +50,20 @@ static void leave_waiters(struct lwlock *lock, struct lb_lock_context *context)
     }
 }
 
-static __attribute__((noinline)) void wait_for_lock(struct lwlock *lock,
-                                                    struct lb_lock_context *context, uint32_t mode)
+static bool attempt_if_open(void *address, uint32_t mode)
+{
+    struct lwlock *lock = address;
+    /* The read only filters, so that a spinner does not take the cache line from the holder. */
+    return lw_admits(atomic_load_explicit(&lock->state, memory_order_relaxed), mode) &&
+           attempt(lock, mode);
+}
+
+static __attribute__((noinline)) void
+wait_for_lock(struct lwlock *lock, struct lb_lock_context *context, uint32_t mode, bool spins)
 {
     lb_count(&context->counters->contended, 1);
+    if (spins && brief_spin(context, attempt_if_open, lock, mode))
+        return;
     do {
         join_waiters(lock, context, mode);
         if (attempt(lock, mode)) {
@@ -107,14 +120,29 @@ static void acquire(void *lock, struct lb_lock_context *context, struct lb_node 
 {
     (void)node;
     if (!attempt(lock, LW_EXCLUSIVE))
-        wait_for_lock(lock, context, LW_EXCLUSIVE);
+        wait_for_lock(lock, context, LW_EXCLUSIVE, false);
 }
 
 static void acquire_shared(void *lock, struct lb_lock_context *context, struct lb_node *node)
 {
     (void)node;
     if (!attempt(lock, LW_SHARED))
-        wait_for_lock(lock, context, LW_SHARED);
+        wait_for_lock(lock, context, LW_SHARED, false);
+}
+
+static void acquire_spinning(void *lock, struct lb_lock_context *context, struct lb_node *node)
+{
+    (void)node;
+    if (!attempt(lock, LW_EXCLUSIVE))
+        wait_for_lock(lock, context, LW_EXCLUSIVE, true);
+}
+
+static void acquire_shared_spinning(void *lock, struct lb_lock_context *context,
+                                    struct lb_node *node)
+{
+    (void)node;
+    if (!attempt(lock, LW_SHARED))
+        wait_for_lock(lock, context, LW_SHARED, true);
 }
 
 static bool try_acquire(void *lock, struct lb_lock_context *context, struct lb_node *node)
@@ -143,5 +171,17 @@ const struct lb_primitive lwlock_primitive = {
     .release = release,
     .try_acquire = try_acquire,
     .acquire_shared = acquire_shared,
+    .release_shared = release_shared,
+};
+
+const struct lb_primitive lwlock_spin_primitive = {
+    LWLOCK_COMMON(0),
+    .name = "lwlock-spin",
+    .summary = "lwlock, but it spins briefly before it queues",
+    .params = BRIEF_SPIN_PARAMS("100"),
+    .acquire = acquire_spinning,
+    .release = release,
+    .try_acquire = try_acquire,
+    .acquire_shared = acquire_shared_spinning,
     .release_shared = release_shared,
 };

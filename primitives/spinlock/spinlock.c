@@ -1,5 +1,7 @@
-/* The four variants of the debate: TAS or TTAS, with PostgreSQL's delay instruction or none. */
+/* The variants: TAS or TTAS, with PostgreSQL's delay instruction, another, or none. */
 #include "primitives/spinlock/spinlock.h"
+
+#include "primitives/delay_instructions.h"
 
 void spinlock_release(void *lock, struct lb_lock_context *context, struct lb_node *node)
 {
@@ -26,3 +28,19 @@ SPINLOCK_VARIANT(ttas_isb, SPINLOCK_TTAS, arch_delay, .name = "ttas-isb",
 
 SPINLOCK_VARIANT(ttas_nodelay, SPINLOCK_TTAS, spinlock_no_delay, .name = "ttas-nodelay",
                  .summary = "ttas-isb without its delay instruction", .delay_instruction = "none");
+
+SPINLOCK_VARIANT(ttas_yield, SPINLOCK_TTAS, arch_yield, .name = "ttas-yield",
+                 .summary = "ttas-isb with AArch64's YIELD hint as its delay",
+                 .delay_instruction = "yield", .unavailable = arch_yield_unavailable);
+
+SPINLOCK_VARIANT(ttas_wfe, SPINLOCK_TTAS_ARMED, arch_wfe, .name = "ttas-wfe",
+                 .summary = "ttas-isb with AArch64's WFE, which waits for a write to the lock",
+                 .delay_instruction = "wfe", .unavailable = arch_wfe_unavailable);
+
+SPINLOCK_VARIANT(ttas_sb, SPINLOCK_TTAS, arch_sb, .name = "ttas-sb",
+                 .summary = "ttas-isb with AArch64's speculation barrier as its delay",
+                 .delay_instruction = "sb", .unavailable = arch_sb_unavailable);
+
+SPINLOCK_VARIANT(ttas_lfence, SPINLOCK_TTAS, arch_lfence, .name = "ttas-lfence",
+                 .summary = "ttas-isb with x86-64's LFENCE as its delay",
+                 .delay_instruction = "lfence", .unavailable = arch_lfence_unavailable);

@@ -1,6 +1,7 @@
 #include "tests/primitives/rig.h"
 
 #include "harness/catalog/catalog.h"
+#include "harness/catalog/params.h"
 #include "harness/check/stage/stage.h"
 
 #include <stdio.h>
@@ -16,6 +17,24 @@ const struct lb_primitive *builtin(const char *name)
         exit(EXIT_FAILURE);
     }
     return primitive;
+}
+
+void apply_settings(const struct lb_primitive *primitive, const char *settings,
+                    union lb_value values[LB_MAX_PARAMS])
+{
+    struct error error = {"no such parameter"};
+    bool ok = param_defaults(primitive->params, values, &error);
+    char name[32];
+    char text[32];
+    for (int used = 0; ok && sscanf(settings, " %31[^=]=%31s%n", name, text, &used) == 2;
+         settings += used) {
+        const struct lb_param *param = param_find(primitive->params, name);
+        ok = param && param_parse(param, text, &values[param - primitive->params], &error);
+    }
+    if (!ok || *settings) {
+        fprintf(stderr, "%s: bad settings: %s\n", primitive->name, error.message);
+        exit(EXIT_FAILURE);
+    }
 }
 
 bool ends_as(enum conformance_verdict expected, const char *phrase, const char *check,

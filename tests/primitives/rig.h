@@ -8,6 +8,10 @@
 /* Ends the program if there is no such lock. */
 const struct lb_primitive *builtin(const char *name) __attribute__((returns_nonnull));
 
+/* Fills in the defaults, then settings such as "budget=time spins=5". Ends the program on error. */
+void apply_settings(const struct lb_primitive *primitive, const char *settings,
+                    union lb_value values[LB_MAX_PARAMS]);
+
 /* Whether the check ends so, for a reason that contains the phrase. Prints the outcome if not. */
 bool ends_as(enum conformance_verdict expected, const char *phrase, const char *check,
              const struct conformance_subject *subject);

@@ -5,6 +5,7 @@
 #include "tests/primitives/rig.h"
 
 #include "harness/catalog/catalog.h"
+#include "harness/support/memory.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -25,9 +26,12 @@ static enum conformance_verdict due_verdict(const struct conformance_check *chec
     return claimed ? CONFORMANCE_PASSED : CONFORMANCE_SKIPPED;
 }
 
-static void run_every_check(const struct lb_primitive *primitive)
+static void run_every_check(const struct lb_primitive *primitive, const char *settings)
 {
-    struct conformance_subject subject = {.primitive = primitive, .isolation = isolation};
+    union lb_value params[LB_MAX_PARAMS];
+    apply_settings(primitive, settings, params);
+    struct conformance_subject subject = {
+        .primitive = primitive, .params = params, .isolation = isolation};
     int64_t start_ns = lb_now_ns();
     for (const struct conformance_check *check = conformance_checks; check->name; check++)
         CU_ASSERT(ends_as(due_verdict(check, primitive), "", check->name, &subject));
@@ -35,16 +39,28 @@ static void run_every_check(const struct lb_primitive *primitive)
     if (obstacle)
         printf("\n    %-20s skipped: %s", primitive->name, obstacle);
     else
-        printf("\n    %-20s %.2f s", primitive->name, (double)(lb_now_ns() - start_ns) / 1e9);
+        printf("\n    %-20s %.2f s %s", primitive->name, (double)(lb_now_ns() - start_ns) / 1e9,
+               settings);
 }
 
 static void locks_do_what_they_claim(void)
 {
     for (char **name = chosen_names; *name; name++)
-        run_every_check(builtin(*name));
+        run_every_check(builtin(*name), "");
     if (!*chosen_names)
         for (const struct lb_primitive *const *entry = catalog_primitives(); *entry; entry++)
-            run_every_check(*entry);
+            run_every_check(*entry, "");
+    printf("\n  ");
+}
+
+/* The settings that lead to other code than the defaults do. */
+static void tuned_locks_do_what_they_claim(void)
+{
+    run_every_check(builtin("ttas-isb"), "budget=time");
+    run_every_check(builtin("tas-isb"), "adaptive=off spins=1");
+    run_every_check(builtin("ttas-nodelay"), "sleep=off");
+    run_every_check(builtin("mcs-park"), "spins=0");
+    run_every_check(builtin("pthread-rwlock"), "prefer=writers");
     printf("\n  ");
 }
 
@@ -65,7 +81,8 @@ int main(int argc, char **argv)
     }
     static const struct test_case cases[] = {
         TEST_CASE(locks_do_what_they_claim),
+        TEST_CASE(tuned_locks_do_what_they_claim),
         TEST_CASE(names_are_unique),
     };
-    return RUN_SUITE("conformance", cases);
+    return run_suite("conformance", cases, *chosen_names ? 1 : COUNT_OF(cases));
 }

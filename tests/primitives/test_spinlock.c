@@ -10,7 +10,7 @@
 #include "harness/check/stage/direction.h"
 #include "harness/check/stage/steps.h"
 #include "harness/support/memory.h"
-#include "primitives/spin_budget.h"
+#include "primitives/spinlock/tuned_delay.h"
 
 #include <setjmp.h>
 #include <string.h>
@@ -19,12 +19,16 @@
 
 static const char *const variants[] = {"tas-isb", "tas-nodelay", "ttas-isb", "ttas-nodelay"};
 
+/* For the locks that hold_a_new_lock makes. */
+static const char *settings = "";
+
 static struct {
     const struct lb_primitive *primitive;
     uint64_t lock;
     struct lb_node node;
     struct lb_lock_context context;
     struct lb_lock_counters counters;
+    union lb_value params[LB_MAX_PARAMS];
     int32_t budget;
     volatile sig_atomic_t released;
     jmp_buf on_failure;
@@ -48,8 +52,10 @@ static void hold_a_new_lock(const struct lb_primitive *primitive, int32_t budget
     memset(&solo, 0, sizeof solo);
     solo.primitive = primitive;
     solo.budget = budget;
+    apply_settings(primitive, settings, solo.params);
     solo.context = (struct lb_lock_context){
         .workers = 1,
+        .params = solo.params,
         .counters = &solo.counters,
         .spin_budget = &solo.budget,
         .fail = note_failure,
@@ -212,6 +218,66 @@ static void a_sleep_lasts_a_millisecond_despite_a_release(void)
         CU_ASSERT(performs(variants[i], 2, time_first_sleeps));
 }
 
+static void a_fixed_budget_is_spent_and_nothing_adapts(void)
+{
+    for (size_t i = 0; i < COUNT_OF(variants); i++) {
+        settings = "adaptive=off spins=23";
+        hold_a_new_lock(builtin(variants[i]), 500);
+        wait_until_stuck();
+        CU_ASSERT_EQUAL(solo.counters.spins, UINT64_C(1001) * 23);
+        settings = "adaptive=off";
+        CU_ASSERT_EQUAL(budget_after_sleeping(variants[i], 500), 500);
+        CU_ASSERT_EQUAL(budget_after_spinning(variants[i], 500), 500);
+    }
+    settings = "";
+}
+
+static void without_sleep_a_waiter_outspins_its_budget(void)
+{
+    settings = "sleep=off";
+    for (size_t i = 0; i < COUNT_OF(variants); i++) {
+        do {
+            hold_a_new_lock(builtin(variants[i]), 10);
+            CU_ASSERT_NOT_EQUAL_FATAL(race_a_release(5000, 0), SLEPT);
+        } while (solo.counters.spins < 1000);
+        CU_ASSERT_EQUAL(solo.budget, 10);
+    }
+    settings = "";
+}
+
+/* Load can delay the release, and so the first sleep, but cannot bring either forward. */
+static void a_time_budget_lasts_its_time_and_adapts(void)
+{
+    enum { BUDGET = 20, BUDGET_NS = BUDGET * 1000000 };
+    for (size_t i = 0; i < COUNT_OF(variants); i++) {
+        settings = "budget=time spin_unit=1ms";
+        hold_a_new_lock(builtin(variants[i]), BUDGET);
+        int64_t start_ns = lb_now_ns();
+        race_a_release(30000, 0);
+        CU_ASSERT((int64_t)solo.counters.sleeps * BUDGET_NS <= lb_now_ns() - start_ns);
+        CU_ASSERT_EQUAL(budget_after_spinning(variants[i], 800), 900);
+        settings = "budget=time";
+        CU_ASSERT_EQUAL(budget_after_sleeping(variants[i], 1000), 999);
+    }
+    settings = "";
+}
+
+/* On a simulated clock, from a turn without a delay to one with a slow PAUSE. */
+static void a_time_budget_ends_on_time_after_few_readings(void)
+{
+    enum { BUDGET_NS = 20000, READING_NS = 25 };
+    static const double turns_ns[] = {0.3, 1, 13, 42, 140};
+    for (size_t i = 0; i < COUNT_OF(turns_ns); i++) {
+        struct tuned_delay delay = {.stride = TUNED_FIRST_STRIDE};
+        int64_t now_ns = 1;
+        int readings = 1;
+        for (; tuned_delay_has_time(&delay, BUDGET_NS, now_ns); readings++)
+            now_ns += (int64_t)(delay.stride * turns_ns[i]) + READING_NS;
+        CU_ASSERT(now_ns > BUDGET_NS && now_ns < BUDGET_NS + BUDGET_NS / 100);
+        CU_ASSERT(readings <= 12);
+    }
+}
+
 int main(void)
 {
     static const struct test_case cases[] = {
@@ -222,6 +288,10 @@ int main(void)
         TEST_CASE(the_shared_estimate_starts_at_100_and_moves_by_a_sixteenth),
         TEST_CASE(the_lock_is_stuck_after_1000_sleeps),
         TEST_CASE(a_sleep_lasts_a_millisecond_despite_a_release),
+        TEST_CASE(a_fixed_budget_is_spent_and_nothing_adapts),
+        TEST_CASE(without_sleep_a_waiter_outspins_its_budget),
+        TEST_CASE(a_time_budget_lasts_its_time_and_adapts),
+        TEST_CASE(a_time_budget_ends_on_time_after_few_readings),
     };
     return RUN_SUITE("spinlock", cases);
 }

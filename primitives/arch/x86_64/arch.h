@@ -2,6 +2,7 @@
 #ifndef LOCKBENCH_PRIMITIVES_ARCH_H
 #define LOCKBENCH_PRIMITIVES_ARCH_H
 
+#include <stdatomic.h>
 #include <stdint.h>
 
 #define ARCH_NAME "x86_64"
@@ -17,6 +18,26 @@ typedef uint8_t arch_spinlock_word;
 static inline void arch_delay(void)
 {
     __asm__ volatile("pause");
+}
+
+static inline void arch_lfence(void)
+{
+    __asm__ volatile("lfence");
+}
+
+/* AArch64's own. The locks that use them are unavailable here. */
+#define arch_yield arch_foreign_instruction
+#define arch_wfe arch_foreign_instruction
+#define arch_sb arch_foreign_instruction
+static inline void arch_foreign_instruction(void)
+{
+    __builtin_trap();
+}
+
+/* There is no monitor to arm. The read orders nothing. */
+static inline arch_spinlock_word arch_load_exclusive(_Atomic arch_spinlock_word *word)
+{
+    return atomic_load_explicit(word, memory_order_relaxed);
 }
 
 /* What the spin hints of liburcu, glibc and Concurrency Kit come to here. */
