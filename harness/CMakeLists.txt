@@ -18,7 +18,8 @@ target_link_libraries(lockbench_base PUBLIC lockbench_workloads PkgConfig::JANSS
 add_subdirectory(check)
 
 file(GLOB core_sources CONFIGURE_DEPENDS
-  worker/*.c host/*.c results/*.c plan/*.c run/*.c analysis/*.c views/*.c doctor/*.c study/*.c)
+  worker/*.c host/*.c results/*.c plan/*.c run/*.c analysis/*.c views/*.c plots/*.c
+  published/*.c doctor/*.c study/*.c)
 add_library(lockbench_core STATIC ${core_sources})
 target_include_directories(lockbench_core PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_link_libraries(lockbench_core PUBLIC

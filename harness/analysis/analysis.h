@@ -6,7 +6,7 @@
 
 /* Cells that differ only along the compared axis: one setting at one worker count. */
 struct group {
-    const char *label;
+    const char *label;           /* in a study, it begins with the part */
     struct cell_summary **cells; /* in the order of the plan */
     size_t cell_count;
     struct comparison *comparisons; /* by contender; each "all" row comes before its regimes */

@@ -1,11 +1,14 @@
 #include "harness/analysis/sweep.h"
 
+#include "harness/analysis/parts.h"
 #include "harness/support/json_values.h"
 #include "harness/support/memory.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { FEWEST_TRIALS_IN_REGIME = 2 };
 
 static void enter(struct standing *standing, const struct comparison *comparison,
                   enum metric metric)
@@ -27,8 +30,9 @@ struct standings standings_of(const struct analysis *analysis, const char *part)
     json_t *positions = keep_json(json_object());
     for (size_t i = 0; i < analysis->comparison_count; i++) {
         const struct comparison *comparison = analysis->comparisons[i];
+        const char *own_part = comparison->contender->record->part;
         if (comparison->regime || comparison->ratio.count == 0 ||
-            (part && strcmp(part, comparison->contender->record->part) != 0))
+            (part ? strcmp(part, own_part) != 0 : confirmed_part(analysis->run, own_part) != NULL))
             continue;
         struct standing fresh = {.baseline = comparison->baseline->arm_label,
                                  .contender = comparison->contender->arm_label};
@@ -43,28 +47,57 @@ struct standings standings_of(const struct analysis *analysis, const char *part)
     return standings;
 }
 
+static double figure_in_regime(const struct analysis *analysis, const struct cell_summary *cell,
+                               const char *regime)
+{
+    if (!regime || !cell->ranked)
+        return cell->judged.value;
+    double log_sum = 0;
+    double count = 0;
+    for (size_t i = 0; i < cell->record->trial_count; i++) {
+        const struct trial_record *trial = cell->record->trials[i];
+        double figure = trial_metric(trial, analysis->run->metric);
+        if (!isnan(figure) && regime_of_trial(&analysis->regimes, trial) == regime) {
+            log_sum += log(figure);
+            count++;
+        }
+    }
+    return count >= FEWEST_TRIALS_IN_REGIME ? exp(log_sum / count) : NAN;
+}
+
 /* The best is picked from the same rounds that test it, so every possible pair is paid for. */
-struct podium podium_of(const struct analysis *analysis, const struct group *group)
+struct podium podium_in_regime(const struct analysis *analysis, const struct group *group,
+                               const char *regime)
 {
     enum metric metric = analysis->run->metric;
     struct podium podium = {0};
+    double best_score = 0;
     for (size_t i = 0; i < group->cell_count; i++) {
-        double score = advantage(group->cells[i]->judged.value, metric);
-        if (score > (podium.best ? advantage(podium.best->judged.value, metric) : 0))
+        double score = advantage(figure_in_regime(analysis, group->cells[i], regime), metric);
+        if (regime && group->cells[i]->ranked && isnan(score))
+            return (struct podium){0};
+        if (score > best_score) {
+            best_score = score;
             podium.best = group->cells[i];
+        }
     }
     double pairs = (double)group->cell_count * ((double)group->cell_count - 1) / 2;
     for (size_t i = 0; podium.best && i < group->cell_count; i++) {
         const struct cell_summary *other = group->cells[i];
         if (other == podium.best || !other->ranked)
             continue;
-        struct estimate lead = paired_ratio(
-            &(struct pairing){.baseline = other, .contender = podium.best, .metric = metric});
+        struct estimate lead =
+            paired_ratio(&(struct pairing){other, podium.best, metric, &analysis->regimes, regime});
         if (!(lead.p_value < SIGNIFICANCE / pairs &&
               advantage(lead.value, metric) > 1 + analysis->run->margin))
             words_add(&podium.tied, other->arm_label);
     }
     return podium;
+}
+
+struct podium podium_of(const struct analysis *analysis, const struct group *group)
+{
+    return podium_in_regime(analysis, group, NULL);
 }
 
 /* Who won at one worker count of a series, which is one setting and one set of rivals. */
@@ -138,4 +171,29 @@ struct crossovers crossovers_of(const struct analysis *analysis)
         }
     }
     return crossovers;
+}
+
+static bool retells(const struct crossover *overall, const struct crossover *pair)
+{
+    return overall->overall && !pair->overall &&
+           overall->before->record->workers < pair->after->record->workers &&
+           pair->before->record->workers < overall->after->record->workers &&
+           strcmp(overall->before->arm_label, pair->before->arm_label) == 0 &&
+           strcmp(overall->after->arm_label, pair->after->arm_label) == 0 &&
+           strcmp(overall->after->setting_label, pair->after->setting_label) == 0 &&
+           strcmp(overall->after->record->part, pair->after->record->part) == 0;
+}
+
+struct crossovers distinct_crossovers_of(const struct analysis *analysis)
+{
+    struct crossovers all = crossovers_of(analysis);
+    struct crossovers distinct = {0};
+    for (size_t i = 0; i < all.count; i++) {
+        bool told = false;
+        for (size_t j = 0; j < all.count && !told; j++)
+            told = retells(&all.items[j], &all.items[i]);
+        if (!told)
+            *APPEND(distinct.items, distinct.count) = all.items[i];
+    }
+    return distinct;
 }

@@ -20,7 +20,7 @@ struct standings {
     size_t count;
 };
 
-/* With a part's name, only that part of a study; with NULL, the whole run. */
+/* With a part's name, only that part of a study; with NULL, all but the confirmations. */
 struct standings standings_of(const struct analysis *analysis, const char *part);
 
 /* The best of a group, and those that the rounds cannot tell from it. */
@@ -30,6 +30,9 @@ struct podium {
 };
 
 struct podium podium_of(const struct analysis *analysis, const struct group *group);
+/* From the trials of one placement regime. No best unless every ranked cell has a few there. */
+struct podium podium_in_regime(const struct analysis *analysis, const struct group *group,
+                               const char *regime);
 
 /* `before` wins at its own worker count and loses at the higher one of `after`. */
 struct crossover {
@@ -44,5 +47,7 @@ struct crossovers {
 };
 
 struct crossovers crossovers_of(const struct analysis *analysis);
+/* Without those between two arms that an overall one already tells. */
+struct crossovers distinct_crossovers_of(const struct analysis *analysis);
 
 #endif

@@ -8,6 +8,24 @@
 /* Fills a row after its label. */
 typedef struct words row_maker(const struct cell_summary *cell, const struct words *headings);
 
+/* A measure is the price of a speed, so the speed comes first. */
+static struct words measure_row(const struct cell_summary *cell, const struct words *headings)
+{
+    struct words row = WORDS(format_number(cell->ops_per_second.value));
+    for (size_t i = 1; i < headings->count; i++)
+        words_add(&row, format_number(get_number(cell->measures, headings->items[i])));
+    return row;
+}
+
+static bool has_measure(const struct group *group, const struct words *names)
+{
+    for (size_t i = 0; i < group->cell_count; i++)
+        for (size_t j = 0; j < names->count; j++)
+            if (json_object_get(group->cells[i]->measures, names->items[j]))
+                return true;
+    return false;
+}
+
 static void add_table(struct document *document, const struct analysis *analysis,
                       struct words headings, row_maker *make_row)
 {
@@ -17,6 +35,8 @@ static void add_table(struct document *document, const struct analysis *analysis
     struct table *table = document_add_table(document, "lr", all_headings);
     for (size_t i = 0; i < analysis->group_count; i++) {
         const struct group *group = &analysis->groups[i];
+        if (make_row == measure_row && !has_measure(group, &headings))
+            continue;
         table_add_heading(table, group->label);
         for (size_t j = 0; j < group->cell_count; j++) {
             const struct cell_summary *cell = group->cells[j];
@@ -60,19 +80,11 @@ static struct words hardware_row(const struct cell_summary *cell, const struct w
                  format_number(cell->rates[RATE_CACHE_MISSES]));
 }
 
-static struct words measure_row(const struct cell_summary *cell, const struct words *headings)
-{
-    struct words row = {0};
-    for (size_t i = 0; i < headings->count; i++)
-        words_add(&row, format_number(get_number(cell->measures, headings->items[i])));
-    return row;
-}
-
 /* A measure that is the same wherever it occurs needs a phrase, not a column. */
 static void add_measures(struct document *document, const struct analysis *analysis)
 {
     json_t *first_seen = keep_json(json_object());
-    struct words varying = {0};
+    struct words varying = WORDS("ops/s");
     const char *name = NULL;
     json_t *value = NULL;
     for (size_t i = 0; i < analysis->run->cell_count; i++) {
@@ -90,7 +102,7 @@ static void add_measures(struct document *document, const struct analysis *analy
                       keep_format("%s %s", name, format_number(get_number(first_seen, name))));
     if (json_object_size(first_seen) > 0)
         document_add(document, BLOCK_HEADING, "Other measures");
-    if (varying.count > 0)
+    if (varying.count > 1)
         add_table(document, analysis, varying, measure_row);
     if (steady.count > 0)
         document_add(document, BLOCK_PARAGRAPH, "The same in every cell that has them: %s.",

@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-static void add_host(struct document *document, const json_t *context)
+void add_host(struct document *document, const json_t *context)
 {
     const char *hypervisor = get_text(context, "hypervisor", NULL);
     double quota = get_number(context, "cpu_quota");
@@ -97,8 +97,11 @@ static void add_moves(struct document *document, const struct analysis *analysis
                  words_join(&counts, ", "));
 }
 
-static const char *repeating_command(const struct run_record *run)
+const char *repeating_command(const struct run_record *run)
 {
+    const char *of_study = get_text(study_of(run), "command", NULL);
+    if (of_study)
+        return of_study;
     struct words arguments = get_words(json_object_get(run->header, "plan"), "arguments");
     for (size_t i = 0; i < arguments.count; i++)
         arguments.items[i] = shell_quoted(arguments.items[i]);

@@ -46,6 +46,12 @@ struct table *document_add_table(struct document *document, const char *alignmen
     return table;
 }
 
+void document_add_figure(struct document *document, const struct figure *figure)
+{
+    *APPEND(document->blocks, document->block_count) =
+        (struct block){.kind = BLOCK_FIGURE, .text = printable(figure->caption), .figure = figure};
+}
+
 void table_add_row(struct table *table, struct words cells)
 {
     *APPEND(table->rows, table->row_count) = (struct table_row){all_printable(cells), false};

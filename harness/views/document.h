@@ -5,6 +5,7 @@
 #ifndef LOCKBENCH_HARNESS_VIEWS_DOCUMENT_H
 #define LOCKBENCH_HARNESS_VIEWS_DOCUMENT_H
 
+#include "harness/plots/figure.h"
 #include "harness/support/words.h"
 
 #include <stdio.h>
@@ -21,12 +22,22 @@ struct table {
     size_t row_count;
 };
 
-enum block_kind { BLOCK_HEADING, BLOCK_PARAGRAPH, BLOCK_BULLET, BLOCK_COMMAND, BLOCK_TABLE };
+enum block_kind {
+    BLOCK_HEADING,
+    BLOCK_PARAGRAPH,
+    BLOCK_BULLET,
+    BLOCK_COMMAND,
+    BLOCK_TABLE,
+    BLOCK_TITLE,
+    BLOCK_SUBHEADING,
+    BLOCK_FIGURE,
+};
 
 struct block {
     enum block_kind kind;
-    const char *text;
+    const char *text; /* of a figure, its caption */
     struct table *table;
+    const struct figure *figure;
 };
 
 struct document {
@@ -38,6 +49,7 @@ void document_add(struct document *document, enum block_kind kind, const char *f
     __attribute__((format(printf, 3, 4)));
 struct table *document_add_table(struct document *document, const char *alignments,
                                  struct words headings);
+void document_add_figure(struct document *document, const struct figure *figure);
 
 #define WORDS(...) words_of((const char *const[]){__VA_ARGS__, NULL})
 
@@ -50,8 +62,11 @@ bool table_aligns_right(const struct table *table, size_t column);
 /* With '?' for each control character, so that a name cannot start a line or steer a terminal. */
 const char *printable(const char *text);
 
-/* No line is wider than 78 columns. */
+/* No line is wider than 78 columns. Figures are left out. */
 void render_text(const struct document *document, FILE *stream);
+/* Links each figure as figures/NAME.svg. */
 void render_markdown(const struct document *document, FILE *stream);
+/* One page that loads nothing and has no script. */
+void render_html(const struct document *document, FILE *stream);
 
 #endif

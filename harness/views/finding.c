@@ -9,15 +9,6 @@
 
 enum { MOST_NAMED = 4 };
 
-static struct words with_the_rest_counted(struct words names)
-{
-    if (names.count > MOST_NAMED) {
-        names.items[MOST_NAMED - 1] = keep_format("%zu more", names.count - (MOST_NAMED - 1));
-        names.count = MOST_NAMED;
-    }
-    return names;
-}
-
 static void add_failures(struct words *sentences, const struct analysis *analysis,
                          enum trial_status status, const char *what_happened)
 {
@@ -28,13 +19,12 @@ static void add_failures(struct words *sentences, const struct analysis *analysi
         if (analysis->cells[i].status_counts[status] > 0)
             words_add_once(&locks, analysis->cells[i].record->primitive);
     }
-    locks = with_the_rest_counted(locks);
     if (trials > 0)
         words_add(sentences, keep_format("%s of %s %s", counted(trials, "trial"),
-                                         words_in_prose(&locks, "and"), what_happened));
+                                         some_in_prose(locks, MOST_NAMED), what_happened));
 }
 
-static const char *figures_sentence(const struct analysis *analysis)
+const char *figures_sentence(const struct analysis *analysis)
 {
     const struct cell_summary *first = NULL;
     struct words figures = {0};
@@ -103,13 +93,12 @@ static const char *verdict_sentence(const struct analysis *analysis)
     if (baselines.count == 1 && records.count <= MOST_NAMED)
         return keep_format("Against %s, by %s, %s.", baselines.items[0], metric,
                            words_join(&records, "; "));
-    baselines = with_the_rest_counted(baselines);
     return keep_format(
         "Of %zu comparisons of %s against %s, the contender is faster in %zu, slower "
         "in %zu and equivalent in %zu; inconclusive: %zu.",
-        total.settings, metric, words_in_prose(&baselines, "and"), total.verdicts[VERDICT_FASTER],
-        total.verdicts[VERDICT_SLOWER], total.verdicts[VERDICT_EQUIVALENT],
-        total.verdicts[VERDICT_INCONCLUSIVE]);
+        total.settings, metric, some_in_prose(baselines, MOST_NAMED),
+        total.verdicts[VERDICT_FASTER], total.verdicts[VERDICT_SLOWER],
+        total.verdicts[VERDICT_EQUIVALENT], total.verdicts[VERDICT_INCONCLUSIVE]);
 }
 
 /* Comparisons in which one regime says faster and another slower. */
@@ -127,7 +116,7 @@ static size_t count_reversals(const struct analysis *analysis)
     return reversals;
 }
 
-static void add_regimes(struct document *document, const struct analysis *analysis)
+void add_regimes(struct document *document, const struct analysis *analysis)
 {
     struct words sets = {0};
     for (size_t i = 0; i < analysis->regimes.count; i++) {
@@ -157,7 +146,8 @@ static void add_regimes(struct document *document, const struct analysis *analys
                  words_join(&sets, "; between "), consequence);
 }
 
-void add_finding(struct document *document, const struct analysis *analysis)
+static void add_with_warnings(struct document *document, const struct analysis *analysis,
+                              const char *finding)
 {
     struct words sentences = {0};
     if (run_was_emulated(analysis->run))
@@ -165,12 +155,24 @@ void add_finding(struct document *document, const struct analysis *analysis)
     add_failures(&sentences, analysis, TRIAL_VIOLATION,
                  "ended in a violation of the invariant; such cells are not ranked.");
     add_failures(&sentences, analysis, TRIAL_CRASHED, "crashed; those trials are not ranked.");
-    words_add(&sentences, verdict_sentence(analysis));
+    if (finding)
+        words_add(&sentences, finding);
     add_failures(&sentences, analysis, TRIAL_STALLED,
                  "stalled, so what rests on them is unverified.");
-    document_add(document, BLOCK_PARAGRAPH, "%s", words_join(&sentences, " "));
+    if (sentences.count > 0)
+        document_add(document, BLOCK_PARAGRAPH, "%s", words_join(&sentences, " "));
     const char *missing = incompleteness(analysis->run);
     if (missing)
         document_add(document, BLOCK_PARAGRAPH, "%s", missing);
+}
+
+void add_warnings(struct document *document, const struct analysis *analysis)
+{
+    add_with_warnings(document, analysis, NULL);
+}
+
+void add_finding(struct document *document, const struct analysis *analysis)
+{
+    add_with_warnings(document, analysis, verdict_sentence(analysis));
     add_regimes(document, analysis);
 }

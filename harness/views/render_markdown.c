@@ -47,7 +47,9 @@ static void print_table(FILE *stream, const struct table *table)
 void render_markdown(const struct document *document, FILE *stream)
 {
     static const char *const prefixes[] = {
-        [BLOCK_HEADING] = "## ", [BLOCK_PARAGRAPH] = "", [BLOCK_BULLET] = "- "};
+        [BLOCK_HEADING] = "## ", [BLOCK_PARAGRAPH] = "",      [BLOCK_BULLET] = "- ",
+        [BLOCK_TITLE] = "# ",    [BLOCK_SUBHEADING] = "### ", [BLOCK_FIGURE] = "",
+    };
     for (size_t i = 0; i < document->block_count; i++) {
         const struct block *block = &document->blocks[i];
         if (i > 0 && (block->kind != BLOCK_BULLET || block[-1].kind != BLOCK_BULLET))
@@ -58,6 +60,9 @@ void render_markdown(const struct document *document, FILE *stream)
             /* It is one line, and begins with no backtick, so nothing in it can close the fence. */
             fprintf(stream, "```sh\n%s\n```\n", block->text + strspn(block->text, " `"));
         } else {
+            if (block->kind == BLOCK_FIGURE)
+                fprintf(stream, "![%s](figures/%s.svg)\n\n", block->figure->name,
+                        block->figure->name);
             fputs(prefixes[block->kind], stream);
             print_escaped(stream, block->text);
             fputc('\n', stream);

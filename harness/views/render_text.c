@@ -140,10 +140,16 @@ void render_text(const struct document *document, FILE *stream)
         if (i > 0 && (block->kind != BLOCK_BULLET || block[-1].kind != BLOCK_BULLET))
             fputc('\n', stream);
         switch (block->kind) {
+        case BLOCK_FIGURE:
+            break;
+        case BLOCK_SUBHEADING:
+            print_wrapped(stream, "* ", block->text);
+            break;
+        case BLOCK_TITLE:
         case BLOCK_HEADING:
             print_wrapped(stream, "", block->text);
             for (size_t column = MIN(width_of(block->text), PAGE_WIDTH); column > 0; column--)
-                fputc('-', stream);
+                fputc(block->kind == BLOCK_TITLE ? '=' : '-', stream);
             fputc('\n', stream);
             break;
         case BLOCK_PARAGRAPH:

@@ -104,6 +104,14 @@ static void add_plain_throughput(struct verdict_table *view, const struct group 
     }
 }
 
+void add_caveat_legend(struct document *document, unsigned caveats)
+{
+    for (enum caveat caveat = 0; caveat < CAVEAT_COUNT; caveat++)
+        if (caveats & CAVEAT_BIT(caveat))
+            document_add(document, BLOCK_BULLET, "[%c] %s", caveat_texts[caveat].letter,
+                         caveat_texts[caveat].meaning);
+}
+
 static void add_legend(struct document *document, const struct verdict_table *view)
 {
     const struct run_record *run = view->analysis->run;
@@ -116,10 +124,7 @@ static void add_legend(struct document *document, const struct verdict_table *vi
             metric_phrase(run->metric),
             run->metric == METRIC_THROUGHPUT ? "" : ", so below 1 is better (\"faster\")",
             run->margin * 100);
-    for (enum caveat caveat = 0; caveat < CAVEAT_COUNT; caveat++)
-        if (view->caveats_used & CAVEAT_BIT(caveat))
-            document_add(document, BLOCK_BULLET, "[%c] %s", caveat_texts[caveat].letter,
-                         caveat_texts[caveat].meaning);
+    add_caveat_legend(document, view->caveats_used);
 }
 
 static void add_failed_cells(struct document *document, const struct analysis *analysis)
@@ -146,14 +151,13 @@ static void add_failed_cells(struct document *document, const struct analysis *a
 
 void add_verdicts(struct document *document, const struct analysis *analysis)
 {
-    static const char *const figure_headings[] = {"ops/s", "p99", "CPU/op"};
     if (analysis->group_count == 0)
         return;
     bool compared = analysis->comparison_count > 0;
     struct verdict_table view = {.analysis = analysis};
     document_add(document, BLOCK_HEADING, compared ? "Verdicts" : "Throughput");
     view.table = compared ? document_add_table(document, "lrrrll",
-                                               WORDS("", figure_headings[analysis->run->metric],
+                                               WORDS("", metric_heading(analysis->run->metric),
                                                      "pairs", "ratio", "95% interval", "verdict"))
                           : document_add_table(document, "lrlrl",
                                                WORDS("", "ops/s", "95% interval", "trials", ""));
@@ -165,16 +169,11 @@ void add_verdicts(struct document *document, const struct analysis *analysis)
 
 static void add_crossovers(struct document *document, const struct analysis *analysis)
 {
-    struct crossovers crossovers = crossovers_of(analysis);
+    struct crossovers crossovers = distinct_crossovers_of(analysis);
     if (crossovers.count > 0)
         document_add(document, BLOCK_PARAGRAPH, "Where the winner changes:");
-    for (size_t i = 0; i < crossovers.count && i < MOST_CROSSOVERS; i++) {
-        const struct crossover *change = &crossovers.items[i];
-        document_add(document, BLOCK_BULLET, "%s: between %u and %u workers, %s overtakes %s%s.",
-                     change->after->setting_label, change->before->record->workers,
-                     change->after->record->workers, change->after->arm_label,
-                     change->before->arm_label, change->overall ? " as the best of all" : "");
-    }
+    for (size_t i = 0; i < crossovers.count && i < MOST_CROSSOVERS; i++)
+        document_add(document, BLOCK_BULLET, "%s.", crossover_phrase(&crossovers.items[i]));
     if (crossovers.count > MOST_CROSSOVERS)
         document_add(document, BLOCK_BULLET, "and %zu more, which the JSON view lists.",
                      crossovers.count - MOST_CROSSOVERS);

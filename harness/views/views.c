@@ -2,11 +2,12 @@
 
 #include "harness/support/memory.h"
 #include "harness/views/phrases.h"
+#include "harness/views/report.h"
 #include "harness/views/sections.h"
 
 bool parse_format(const char *text, enum format *format, struct error *error)
 {
-    struct words names = WORDS("text", "markdown", "csv", "json", "benchstat");
+    struct words names = WORDS("text", "markdown", "csv", "json", "benchstat", "html");
     size_t position = 0;
     if (!words_choose(&names, "format", text, &position, error))
         return false;
@@ -16,6 +17,8 @@ bool parse_format(const char *text, enum format *format, struct error *error)
 
 static const struct document *report_of(const struct analysis *analysis)
 {
+    if (study_of(analysis->run))
+        return full_report_of(analysis, WITHOUT_FIGURES);
     struct document *document = KEEP(struct document, 1);
     add_finding(document, analysis);
     add_verdicts(document, analysis);
@@ -36,6 +39,9 @@ void show_run(const struct analysis *analysis, enum format format, FILE *stream)
         break;
     case FORMAT_MARKDOWN:
         render_markdown(report_of(analysis), stream);
+        break;
+    case FORMAT_HTML:
+        render_html(full_report_of(analysis, WITH_FIGURES), stream);
         break;
     case FORMAT_CSV:
         print_csv(analysis, stream);

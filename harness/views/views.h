@@ -6,7 +6,14 @@
 
 #include <stdio.h>
 
-enum format { FORMAT_TEXT, FORMAT_MARKDOWN, FORMAT_CSV, FORMAT_JSON, FORMAT_BENCHSTAT };
+enum format {
+    FORMAT_TEXT,
+    FORMAT_MARKDOWN,
+    FORMAT_CSV,
+    FORMAT_JSON,
+    FORMAT_BENCHSTAT,
+    FORMAT_HTML,
+};
 
 bool parse_format(const char *text, enum format *format, struct error *error);
 void show_run(const struct analysis *analysis, enum format format, FILE *stream);

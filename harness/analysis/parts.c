@@ -1,0 +1,93 @@
+#include "harness/analysis/parts.h"
+
+#include "harness/support/json_values.h"
+#include "harness/support/memory.h"
+
+#include <string.h>
+
+const json_t *study_of(const struct run_record *run)
+{
+    const json_t *study = json_object_get(run->header, "study");
+    return json_is_object(study) ? study : NULL;
+}
+
+const char *confirmed_part(const struct run_record *run, const char *name)
+{
+    return get_text(json_object_get(run->plans, name), "confirms", NULL);
+}
+
+struct words arm_labels_of(const struct analysis *analysis)
+{
+    struct words labels = {0};
+    for (size_t i = 0; i < analysis->run->cell_count; i++)
+        words_add_once(&labels, analysis->cells[i].arm_label);
+    return labels;
+}
+
+struct words setting_labels_of(const struct analysis *analysis)
+{
+    struct words labels = {0};
+    for (size_t i = 0; i < analysis->group_count; i++)
+        words_add_once(&labels, analysis->groups[i].cells[0]->setting_label);
+    return labels;
+}
+
+/* Cells are in the order of the plans, so those of a part are neighbours, as are its groups. */
+static struct analysis narrowed(const struct analysis *whole, const char *name)
+{
+    struct run_record *run = KEEP(struct run_record, 1);
+    *run = *whole->run;
+    run->cell_count = 0;
+    struct analysis part = {.run = run, .regimes = whole->regimes};
+    for (size_t i = 0; i < whole->run->cell_count; i++) {
+        if (strcmp(whole->run->cells[i]->part, name) == 0 && run->cell_count++ == 0) {
+            run->cells = &whole->run->cells[i];
+            part.cells = &whole->cells[i];
+        }
+    }
+    for (size_t i = 0; i < whole->group_count; i++) {
+        struct group *group = &whole->groups[i];
+        if (strcmp(group->cells[0]->record->part, name) != 0)
+            continue;
+        if (part.group_count++ == 0)
+            part.groups = group;
+        for (size_t j = 0; j < group->comparison_count; j++)
+            *APPEND(part.comparisons, part.comparison_count) = &group->comparisons[j];
+    }
+    return part;
+}
+
+static void add_part(struct parts *parts, const struct analysis *analysis, const char *name,
+                     const json_t *description)
+{
+    for (size_t i = 0; i < parts->count; i++)
+        if (strcmp(parts->items[i].name, name) == 0)
+            return;
+    *APPEND(parts->items, parts->count) = (struct part){
+        .name = name,
+        .question = get_text(description, "question", NULL),
+        .unanswered = get_text(description, "unanswered", NULL),
+        .confirms = confirmed_part(analysis->run, name),
+        .interaction = json_is_true(json_object_get(description, "interaction")),
+        .ranking = json_is_true(json_object_get(description, "ranking")),
+        .analysis = narrowed(analysis, name),
+    };
+}
+
+struct parts parts_of(const struct analysis *analysis)
+{
+    struct parts parts = {0};
+    const json_t *declared = json_object_get(study_of(analysis->run), "parts");
+    for (size_t i = 0; i < json_array_size(declared); i++) {
+        const json_t *description = json_array_get(declared, i);
+        const char *name = get_text(description, "name", NULL);
+        if (name)
+            add_part(&parts, analysis, name, description);
+    }
+    const char *name = NULL;
+    const json_t *plan = NULL;
+    json_object_foreach (analysis->run->plans, name, plan)
+        if (*name || parts.count == 0 || get_number(plan, "trials") > 0)
+            add_part(&parts, analysis, name, NULL);
+    return parts;
+}

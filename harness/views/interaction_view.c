@@ -1,0 +1,99 @@
+/* The two-by-two, in words and as a table. */
+#include "harness/analysis/interaction.h"
+#include "harness/analysis/labels.h"
+#include "harness/support/memory.h"
+#include "harness/views/phrases.h"
+#include "harness/views/sections.h"
+
+#include <math.h>
+
+static const char *pair_name(const struct interaction *interaction, enum corner baseline)
+{
+    return keep_format("%s over %s", interaction->corners[baseline + 1]->arm_label,
+                       interaction->corners[baseline]->arm_label);
+}
+
+static const char *example_sentence(const struct interaction *interaction, enum metric metric)
+{
+    struct words caveats = caveat_keys(interaction->of_ratios.caveats);
+    return keep_format("on %s, the %s of %s is %s, and that of %s is %s: a ratio of ratios of %s%s",
+                       group_label(interaction->corners[CORNER_NEITHER]), metric_phrase(metric),
+                       pair_name(interaction, CORNER_NEITHER), short_estimate(&interaction->alone),
+                       pair_name(interaction, CORNER_SECOND),
+                       short_estimate(&interaction->combined),
+                       short_estimate(&interaction->of_ratios.ratio),
+                       caveats.count ? keep_format(" (%s)", words_join(&caveats, ", ")) : "");
+}
+
+static double strength(const struct interaction *interaction)
+{
+    return fabs(log(interaction->of_ratios.ratio.value));
+}
+
+void add_interaction_answer(struct document *document, const struct analysis *analysis)
+{
+    struct interactions all = interactions_of(analysis);
+    if (all.count == 0) {
+        document_add(document, BLOCK_BULLET,
+                     "The interaction is unknown: no round has a figure for all four arms.");
+        return;
+    }
+    size_t counts[VERDICT_COUNT] = {0};
+    const struct interaction *strongest = NULL;
+    for (const struct interaction *item = all.items; item < all.items + all.count; item++) {
+        counts[item->of_ratios.verdict]++;
+        if (item->of_ratios.verdict <= VERDICT_SLOWER &&
+            (!strongest || strength(item) > strength(strongest)))
+            strongest = item;
+    }
+    const char *rest = keep_format("independent within %g%% in %zu, and inconclusive in %zu",
+                                   analysis->run->margin * 100, counts[VERDICT_EQUIVALENT],
+                                   counts[VERDICT_INCONCLUSIVE]);
+    if (strongest)
+        document_add(document, BLOCK_BULLET,
+                     "The two changes interact: the effect of one depends on the other in %zu of "
+                     "%s (%s). Most strongly, %s.",
+                     counts[VERDICT_FASTER] + counts[VERDICT_SLOWER], counted(all.count, "setting"),
+                     rest, example_sentence(strongest, analysis->run->metric));
+    else if (counts[VERDICT_INCONCLUSIVE] == 0)
+        document_add(document, BLOCK_BULLET,
+                     "The effect of one change does not depend on the other: the ratio of ratios "
+                     "is within %g%% of 1 in every setting.",
+                     analysis->run->margin * 100);
+    else
+        document_add(document, BLOCK_BULLET,
+                     "Whether the effect of one change depends on the other is not settled. No "
+                     "interaction was shown in %s (%s).",
+                     counted(all.count, "setting"), rest);
+}
+
+void add_interaction_table(struct document *document, const struct analysis *analysis)
+{
+    static const char *const findings[VERDICT_COUNT] = {"interact", "interact", "independent",
+                                                        "inconclusive"};
+    struct interactions all = interactions_of(analysis);
+    if (all.count == 0)
+        return;
+    document_add(document, BLOCK_SUBHEADING, "Interaction");
+    struct table *table = document_add_table(document, "l",
+                                             WORDS("", pair_name(all.items, CORNER_NEITHER),
+                                                   pair_name(all.items, CORNER_SECOND),
+                                                   "ratio of ratios", "the changes"));
+    unsigned caveats = 0;
+    for (const struct interaction *item = all.items; item < all.items + all.count; item++) {
+        const struct comparison *test = &item->of_ratios;
+        const char *place = all.count > analysis->group_count ? cell_label(test->baseline)
+                                                              : group_label(test->baseline);
+        caveats |= test->caveats;
+        table_add_row(table,
+                      WORDS(place, short_estimate(&item->alone), short_estimate(&item->combined),
+                            short_estimate(&test->ratio),
+                            keep_format(test->caveats ? "%s [%s]" : "%s%s", findings[test->verdict],
+                                        caveat_letters(test->caveats))));
+    }
+    document_add(document, BLOCK_PARAGRAPH,
+                 "Ratios of %s, with 95%% intervals. The ratio of ratios is the second over the "
+                 "first, taken within each round; it is 1 if the two changes simply multiply.",
+                 metric_phrase(analysis->run->metric));
+    add_caveat_legend(document, caveats);
+}

@@ -1,0 +1,119 @@
+#include "harness/views/report.h"
+
+#include "harness/support/json_values.h"
+#include "harness/support/memory.h"
+#include "harness/views/phrases.h"
+#include "harness/views/sections.h"
+
+#include <stdint.h>
+#include <sys/param.h>
+
+enum { SUMMARY_ROWS = 18, FEWEST_ROWS_OF_PART = 3, MOST_ARMS_NAMED = 6 };
+
+static const char *implied_question(const struct analysis *analysis)
+{
+    struct words workloads = {0};
+    for (size_t i = 0; i < analysis->run->cell_count; i++)
+        words_add_once(&workloads, analysis->run->cells[i]->workload);
+    struct words arms = arm_labels_of(analysis);
+    if (arms.count == 0)
+        return "The file holds no trials.";
+    return keep_format(arms.count == 1 ? "How does %s perform on %s, by %s?"
+                                       : "How do %s compare on %s, by %s?",
+                       some_in_prose(arms, MOST_ARMS_NAMED), words_in_prose(&workloads, "and"),
+                       metric_phrase(analysis->run->metric));
+}
+
+static struct document *opening_of(const struct analysis *analysis, bool brief)
+{
+    const json_t *study = study_of(analysis->run);
+    struct document *document = KEEP(struct document, 1);
+    document_add(document, BLOCK_TITLE, "%s",
+                 get_text(study, "title", get_text(study, "name", "Lockbench report")));
+    document_add(document, BLOCK_PARAGRAPH, "%s",
+                 get_text(study, "question", implied_question(analysis)));
+    document_add(document, BLOCK_HEADING, "The answer on this machine");
+    add_answer(document, analysis, brief);
+    return document;
+}
+
+static bool has_results(const struct part *part)
+{
+    return !part->confirms && part->analysis.group_count > 0;
+}
+
+static void add_marks(struct document *document, const struct analysis *analysis, unsigned caveats)
+{
+    document_add(document, BLOCK_PARAGRAPH, "%s", marks_legend(analysis->run));
+    add_caveat_legend(document, caveats);
+}
+
+static void add_evidence(struct document *document, const struct part *part)
+{
+    const struct analysis *analysis = &part->analysis;
+    document_add(document, BLOCK_HEADING, "Results%s%s", *part->name ? ": " : "", part->name);
+    if (part->question)
+        document_add(document, BLOCK_PARAGRAPH, "%s", part->question);
+    if (is_tournament(part)) {
+        add_losses_table(document, analysis);
+        add_winners_table(document, analysis);
+    } else if (analysis->comparison_count > 0) {
+        add_marks(document, analysis, add_ratio_table(document, analysis, SIZE_MAX));
+    }
+    if (part->interaction)
+        add_interaction_table(document, analysis);
+}
+
+const struct document *full_report_of(const struct analysis *analysis,
+                                      enum illustration illustration)
+{
+    (void)illustration;
+    struct document *document = opening_of(analysis, false);
+    add_limits(document, analysis);
+    struct parts parts = parts_of(analysis);
+    for (size_t i = 0; i < parts.count; i++)
+        if (has_results(&parts.items[i]))
+            add_evidence(document, &parts.items[i]);
+    add_verdicts(document, analysis);
+    add_cell_figures(document, analysis);
+    add_method(document, analysis);
+    add_context(document, analysis);
+    return document;
+}
+
+static void add_key_tables(struct document *document, const struct analysis *analysis)
+{
+    struct parts parts = parts_of(analysis);
+    const struct part **shown = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < parts.count; i++)
+        if (has_results(&parts.items[i]) && parts.items[i].analysis.comparison_count > 0)
+            *APPEND(shown, count) = &parts.items[i];
+    if (count > 0)
+        document_add(document, BLOCK_HEADING, "Key figures");
+    unsigned caveats = 0;
+    bool marked = false;
+    for (size_t i = 0; i < count; i++) {
+        if (count > 1)
+            document_add(document, BLOCK_SUBHEADING, "%s", shown[i]->name);
+        marked |= !is_tournament(shown[i]);
+        if (is_tournament(shown[i]))
+            add_losses_table(document, &shown[i]->analysis);
+        else
+            caveats |= add_ratio_table(document, &shown[i]->analysis,
+                                       MAX(FEWEST_ROWS_OF_PART, SUMMARY_ROWS / count));
+    }
+    if (marked)
+        add_marks(document, analysis, caveats);
+}
+
+const struct document *summary_of(const struct analysis *analysis)
+{
+    struct document *document = opening_of(analysis, true);
+    add_key_tables(document, analysis);
+    add_limits(document, analysis);
+    document_add(document, BLOCK_HEADING, "Host and command");
+    add_host(document, analysis->run->context);
+    document_add(document, BLOCK_COMMAND, "%s", repeating_command(analysis->run));
+    return document;
+}
