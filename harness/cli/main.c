@@ -2,8 +2,10 @@
 #include "harness/views/document.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <string.h>
+#include <unistd.h>
 
 static int dispatch(int argc, char **argv, struct error *error)
 {
@@ -18,8 +20,20 @@ static int dispatch(int argc, char **argv, struct error *error)
     return commands[invocation.command](&invocation, error);
 }
 
+/*
+ * A result file would otherwise be given a closed stream's descriptor, and with it the warnings.
+ * The stand-in is read-only, so writing to the stream still fails.
+ */
+static void occupy_closed_streams(void)
+{
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0)
+            open("/dev/null", O_RDONLY);
+}
+
 int main(int argc, char **argv)
 {
+    occupy_closed_streams();
     /* A failed write is then an error with a name, and the finished trials are still shown. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);

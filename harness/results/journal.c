@@ -8,7 +8,6 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
@@ -33,8 +32,14 @@ static bool open_files(struct journal *journal, const char *path, int flags, str
                     path);
     if (journal->output < 0)
         return FAIL(error, "cannot open %s for writing: %s", path, strerror(errno));
-    if (flock(journal->output, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
-        return FAIL(error, "another run is writing %s", path);
+    return true;
+}
+
+/* Workers do not inherit this kind of lock, so it ends the moment that a coordinator is killed. */
+static bool claim_output(const struct journal *journal, struct error *error)
+{
+    if (lockf(journal->output, F_TLOCK, 0) != 0 && (errno == EAGAIN || errno == EACCES))
+        return FAIL(error, "another run is writing %s", journal->path);
     return true;
 }
 
@@ -45,18 +50,27 @@ bool journal_create(struct journal *journal, const char *path, bool overwrite, s
     bool special = path && stat(path, &existing) == 0 && !S_ISREG(existing.st_mode);
     if (!open_files(journal, path, O_WRONLY | O_CREAT | (overwrite || special ? 0 : O_EXCL), error))
         return false;
-    return !path || special || ftruncate(journal->output, 0) == 0 || fail_to_write(journal, error);
+    if (!path || special)
+        return true;
+    return claim_output(journal, error) &&
+           (ftruncate(journal->output, 0) == 0 || fail_to_write(journal, error));
 }
 
 bool journal_reopen(struct journal *journal, const char *path, struct error *error)
 {
     if (!open_files(journal, path, O_RDWR, error))
         return false;
+    struct stat file;
+    if (fstat(journal->output, &file) != 0 || !S_ISREG(file.st_mode))
+        return FAIL(error, "%s is not a regular file", path);
+    if ((size_t)file.st_size > MAX_RESULT_FILE_BYTES)
+        return FAIL(error, "%s is larger than the limit of %zu MiB", path,
+                    MAX_RESULT_FILE_BYTES >> 20);
+    if (!claim_output(journal, error))
+        return false;
     ssize_t copied = 0;
-    size_t total = 0;
-    while (total <= MAX_RESULT_FILE_BYTES &&
-           (copied = sendfile(journal->memory, journal->output, NULL, 1 << 30)) > 0)
-        total += (size_t)copied;
+    while ((copied = sendfile(journal->memory, journal->output, NULL, 1 << 30)) > 0)
+        continue;
     return copied >= 0 || FAIL(error, "cannot read %s: %s", path, strerror(errno));
 }
 
@@ -107,7 +121,12 @@ bool journal_append(struct journal *journal, const json_t *record, struct error 
 
 struct run_record *journal_read(const struct journal *journal, struct error *error)
 {
-    FILE *stream = allocated(fdopen(dup(journal->memory), "r"));
+    int copy = dup(journal->memory);
+    if (copy < 0) {
+        error_set(error, "cannot read the results back: %s", strerror(errno));
+        return NULL;
+    }
+    FILE *stream = allocated(fdopen(copy, "r"));
     rewind(stream);
     struct run_record *run = read_run(stream, journal->path ? journal->path : "the run", error);
     fclose(stream);

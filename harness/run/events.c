@@ -30,15 +30,19 @@ struct scheduling_request {
 /*
  * Among hundreds of busy workers, a waking coordinator would queue for its CPU and overshoot the
  * window. A short slice, which any user may ask for, gets it there sooner without a larger share.
- * Children do not inherit it, and kernels before 6.12 ignore it.
+ * Children do not inherit it, and kernels before 6.12 ignore it. The flag that keeps it from them
+ * would also take away a raised priority, so a user who has one goes without.
  */
 static void ask_for_prompt_wakeups(void)
 {
+    int niceness = getpriority(PRIO_PROCESS, 0);
+    if (niceness < 0)
+        return;
     struct scheduling_request request = {
         .size = sizeof request,
         .policy = SCHED_NORMAL,
         .flags = SCHED_FLAG_RESET_ON_FORK,
-        .nice = getpriority(PRIO_PROCESS, 0),
+        .nice = niceness,
         .slice_ns = 100 * NS_PER_US,
     };
     syscall(SYS_sched_setattr, 0, &request, 0);
