@@ -1,0 +1,24 @@
+add_library(harness_rig STATIC unit/scratch.c unit/simulation.c)
+target_link_libraries(harness_rig PUBLIC lockbench_core test_support)
+
+foreach(subject IN ITEMS histogram host_files placement quantities regimes schedule statistics
+                         verdicts)
+  lockbench_unit_test(harness_${subject} SOURCES unit/test_${subject}.c LIBRARIES harness_rig)
+endforeach()
+
+# program_test(NAME LABEL...): program/NAME.sh, given the command that runs the program.
+function(program_test name)
+  add_test(NAME program_${name}
+    COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/program/${name}.sh
+            ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:harness>)
+  set_tests_properties(program_${name} PROPERTIES LABELS "${ARGN}" TIMEOUT 600)
+endfunction()
+
+program_test(contract quick)
+program_test(saved_runs quick)
+program_test(usage quick)
+program_test(views quick)
+# These look at workers through /proc, or limit them, and an emulator has threads of its own.
+program_test(conditions quick native)
+program_test(hostile_host long native)
+program_test(crowds long native)
