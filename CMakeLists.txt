@@ -16,6 +16,21 @@ option(LOCKBENCH_WERROR "Treat compiler warnings as errors" OFF)
 
 # Aligned functions keep a lock's speed from depending on what happens to be linked before it.
 set(LOCKBENCH_CODE_FLAGS -falign-functions=64)
+
+set(atomics_flags_outline -march=armv8-a -moutline-atomics)
+set(atomics_flags_lse -march=armv8-a+lse -mno-outline-atomics)
+set(atomics_flags_llsc -march=armv8-a -mno-outline-atomics)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  set(LOCKBENCH_ATOMICS outline CACHE STRING
+    "Atomic instructions: outline, lse, llsc, or empty to leave them to CMAKE_C_FLAGS")
+  if(NOT LOCKBENCH_ATOMICS MATCHES "^(outline|lse|llsc|)$")
+    message(FATAL_ERROR "LOCKBENCH_ATOMICS is '${LOCKBENCH_ATOMICS}', not outline, lse or llsc")
+  endif()
+  list(APPEND LOCKBENCH_CODE_FLAGS ${atomics_flags_${LOCKBENCH_ATOMICS}})
+elseif(LOCKBENCH_ATOMICS)
+  message(FATAL_ERROR "LOCKBENCH_ATOMICS is for aarch64, not for ${CMAKE_SYSTEM_PROCESSOR}")
+endif()
+
 add_compile_options(${LOCKBENCH_CODE_FLAGS}
   -Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla -Wwrite-strings
   -Wstrict-prototypes -Wmissing-prototypes -Wold-style-definition

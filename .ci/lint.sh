@@ -1,0 +1,36 @@
+#!/usr/bin/env bash
+# Usage: lint.sh BUILD-FOLDER. Runs every linter on every source, and fails if any has a complaint.
+set -uo pipefail
+
+build=$(readlink -f "$1")
+cd "$(dirname "$0")/.." || exit
+folders=(.ci docs harness primitives tests workloads)
+status=0
+
+sources() {
+    find "${folders[@]}" -type f "$@" -print0
+}
+
+scripts() {
+    {
+        sources \( -name '*.sh' -o -name '*.bash' \)
+        grep -rlIZE '^#!.*[/ ](ba)?sh$' dev "${folders[@]}" --exclude='*.md' --exclude='*.[ch]'
+    } | sort -zu
+}
+
+# clang-tidy counts aloud the warnings that it has suppressed in system headers.
+tidy() {
+    xargs -0 -r -P "$(nproc)" -I {} clang-tidy --quiet {} "$@" 2>&1 |
+        sed -E '/^[0-9]+ warnings? generated\.$/d'
+}
+
+sources -name '*.[ch]' | xargs -0 clang-format --dry-run --Werror || status=1
+scripts | xargs -0 shellcheck --external-sources --source-path=SCRIPTDIR || status=1
+sources -name '*.c' ! -path 'primitives/arch/*' | tidy -p "$build" || status=1
+for folder in primitives/arch/*/; do
+    target=$(basename "$folder")-linux-gnu
+    sources -name '*.c' -path "$folder*" |
+        tidy -- --target="$target" -isystem "/usr/$target/include" -std=gnu11 -D_GNU_SOURCE \
+            -I. -I"$folder" || status=1
+done
+exit "$status"
