@@ -1,15 +1,6 @@
-add_library(lockbench_workloads STATIC
-  table.c
-  short.c
-  pgss/check.c
-  pgss/hash_table.c
-  pgss/pgss.c
-  pgss/popularity.c
-  pgss/record.c
-  pgss/sample.c
-  pgss/view.c
-  queue/channel.c
-  queue/check.c
-  queue/hop.c
-  queue/queue.c)
-target_link_libraries(lockbench_workloads PUBLIC lockbench_primitives m)
+pkg_check_modules(URCU_MEMB REQUIRED IMPORTED_TARGET liburcu-memb)
+
+# Globbed, so that a new workload needs only its file and its line in table.c.
+file(GLOB sources CONFIGURE_DEPENDS *.c pgss/*.c queue/*.c)
+add_library(lockbench_workloads STATIC ${sources})
+target_link_libraries(lockbench_workloads PUBLIC PkgConfig::URCU_MEMB lockbench_primitives m)

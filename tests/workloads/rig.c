@@ -48,6 +48,15 @@ static void acquire_shared(void *lock, struct lb_lock_context *context, struct l
     acquire(lock, context, node);
 }
 
+static bool try_acquire(void *lock, struct lb_lock_context *context, struct lb_node *node)
+{
+    struct rig_lock_user *user = (struct rig_lock_user *)context;
+    user->usage.tries++;
+    if (!user->tries_fail)
+        acquire(lock, context, node);
+    return !user->tries_fail;
+}
+
 static void release(void *lock, struct lb_lock_context *context, struct lb_node *node)
 {
     struct rig_lock_user *user = (struct rig_lock_user *)context;
@@ -65,6 +74,7 @@ static struct lb_locker locker_for(struct rig_lock_user *user, struct rig_lock s
                               .release = release,
                               .acquire_shared = acquire_shared,
                               .release_shared = release,
+                              .try_acquire = try_acquire,
                               .context = &user->context,
                               .nodes = unused_nodes,
                               .acquisitions = &user->usage.acquisitions};
@@ -120,8 +130,10 @@ double rig_measure(const struct rig *rig, const char *name)
 static void count_hold(struct lb_worker *worker)
 {
     struct rig_worker *self = (struct rig_worker *)worker;
-    require(self->lock.usage.held == 1, "the hold hook to run under the lock");
-    self->holds++;
+    if (self->lock.usage.held == 1)
+        self->holds++;
+    else
+        self->unlocked_holds++;
 }
 
 static union lb_value parse_value(const struct lb_param *param, const char *text)
@@ -132,7 +144,12 @@ static union lb_value parse_value(const struct lb_param *param, const char *text
             require(param->choices[++choice] != NULL, "a known choice");
         return (union lb_value){.integer = choice};
     }
-    double number = strtod(text, NULL);
+    char *unit;
+    double number = strtod(text, &unit);
+    if (param->type == LB_PARAM_TIME) {
+        require(strcmp(unit, "ms") == 0, "a time in ms");
+        number *= 1e6;
+    }
     require(number >= param->minimum && number <= param->maximum, "a value within its limits");
     return param->type == LB_PARAM_REAL ? (union lb_value){.real = number}
                                         : (union lb_value){.integer = (int64_t)number};
@@ -158,7 +175,8 @@ static void apply_settings(struct rig *rig, const char *settings)
 
 static struct lb_lock_type describe_lock(struct lb_primitive *primitive, struct rig_lock shape)
 {
-    *primitive = (struct lb_primitive){.lock_size = shape.size, .lock_alignment = shape.alignment};
+    *primitive = (struct lb_primitive){
+        .capabilities = LB_TRY, .lock_size = shape.size, .lock_alignment = shape.alignment};
     return (struct lb_lock_type){.primitive = primitive};
 }
 
@@ -192,7 +210,7 @@ static uint32_t head_count(const struct rig *rig)
     return rig->trial.workers + rig->trial.helpers;
 }
 
-static void start_worker(struct rig *rig, uint32_t index, struct rig_lock lock)
+static void prepare_worker(struct rig *rig, uint32_t index, struct rig_lock lock)
 {
     struct rig_worker *self = &rig->workers[index];
     self->rig = rig;
@@ -209,8 +227,14 @@ static void start_worker(struct rig *rig, uint32_t index, struct rig_lock lock)
         .stopping = &rig->stopping,
         .violation = worker_violation,
     };
-    if (rig->workload->worker_start)
-        require(rig->workload->worker_start(&self->worker) == 0, "worker_start to succeed");
+}
+
+static void start_once(struct rig_worker *self)
+{
+    const struct lb_workload *workload = self->rig->workload;
+    if (!self->started && workload->worker_start)
+        require(workload->worker_start(&self->worker) == 0, "worker_start to succeed");
+    self->started = true;
 }
 
 struct rig *rig_start(const char *workload, uint32_t workers, struct rig_lock lock,
@@ -226,7 +250,7 @@ struct rig *rig_start(const char *workload, uint32_t workers, struct rig_lock lo
     trial->shared = zeroed(rig->workload->shared_size(trial));
     require(rig->workload->set_up(trial, &rig->findings) == 0, "set_up to succeed");
     for (uint32_t index = 0; index < head_count(rig); index++)
-        start_worker(rig, index, lock);
+        prepare_worker(rig, index, lock);
     return rig;
 }
 
@@ -240,6 +264,7 @@ void rig_free(struct rig *rig)
 bool rig_step(struct rig *rig, uint32_t worker)
 {
     struct rig_worker *self = &rig->workers[worker];
+    start_once(self);
     bool completed = rig->workload->step(&self->worker);
     require(self->lock.usage.held + self->outer.usage.held == 0, "a step to release its locks");
     rig->operations[worker] += completed;
@@ -272,8 +297,15 @@ void rig_race(struct rig *rig, uint32_t worker, uint32_t intruder)
 
 static void finish(struct rig_worker *self)
 {
+    start_once(self);
     if (self->rig->workload->worker_finish)
         self->rig->workload->worker_finish(&self->worker);
+}
+
+void rig_finish(struct rig *rig)
+{
+    for (uint32_t worker = 0; worker < head_count(rig); worker++)
+        finish(&rig->workers[worker]);
 }
 
 static void *run_until_stopped(void *argument)
@@ -311,6 +343,13 @@ static bool check_gives(struct rig *rig, const char *expected)
         fprintf(stderr, "expected \"%s\", got \"%s\"\n", expected ? expected : "",
                 violated ? rig->first_violation : "");
     return matches;
+}
+
+bool rig_refusal_is(struct rig *rig, const char *part_of_reason)
+{
+    const char *reason = rig->workload->refuse(&rig->trial);
+    rig_free(rig);
+    return part_of_reason ? reason && strstr(reason, part_of_reason) : !reason;
 }
 
 bool rig_passes(struct rig *rig)

@@ -9,7 +9,7 @@
 #include "workloads/workload.h"
 
 #define RIG_MAX_WORKERS 8
-#define RIG_MAX_MEASURES 8
+#define RIG_MAX_MEASURES 16
 
 /* The shape of the rig's lock, a mutex that fills all its bytes. Size 0 does not lock at all. */
 struct rig_lock {
@@ -25,6 +25,7 @@ struct rig_lock {
 struct rig_usage {
     _Atomic uint64_t acquisitions;
     uint64_t shared_acquisitions;
+    uint64_t tries;
     uint64_t held;
 };
 
@@ -32,6 +33,7 @@ struct rig_lock_user {
     struct lb_lock_context context; /* first, so that the lock's functions can find the rest */
     struct rig_lock shape;
     struct rig_usage usage;
+    bool tries_fail;
 };
 
 struct rig_worker {
@@ -39,7 +41,9 @@ struct rig_worker {
     struct rig *rig;
     struct rig_lock_user lock;
     struct rig_lock_user outer;
-    uint64_t holds;
+    uint64_t holds; /* under the lock */
+    uint64_t unlocked_holds;
+    bool started; /* worker_start runs late, on the thread that takes the first step */
 };
 
 struct rig {
@@ -68,6 +72,8 @@ void rig_free(struct rig *rig);
 bool rig_step(struct rig *rig, uint32_t worker);
 /* Steps every worker and helper once in each round. */
 void rig_rounds(struct rig *rig, uint32_t rounds);
+/* Ends a trial that was stepped by hand. */
+void rig_finish(struct rig *rig);
 /* Steps `worker`, and from inside its critical section steps `intruder`: a race, made certain. */
 void rig_race(struct rig *rig, uint32_t worker, uint32_t intruder);
 /* Runs everyone on threads until worker 0 has done so many operations, then stops as a trial does.
@@ -77,6 +83,9 @@ void rig_run_threads(struct rig *rig, uint64_t operations);
 /* Each of these runs the workload's check, and then forgets what was reported. */
 bool rig_passes(struct rig *rig);
 bool rig_reports(struct rig *rig, const char *part_of_first_violation);
+
+/* Whether a planned rig is refused with these words or, given NULL, accepted. Frees the rig. */
+bool rig_refusal_is(struct rig *rig, const char *part_of_reason);
 
 /* NaN if it was not measured. */
 double rig_measure(const struct rig *rig, const char *name);

@@ -1,20 +1,9 @@
-#include "tests/workloads/rig.h"
-#include "workloads/pgss/pgss.h"
+#include "tests/workloads/pgss_parts.h"
 
 #include <math.h>
 #include <string.h>
 
 #define COUNTER_FIELDS (sizeof(struct pgss_counters) / sizeof(uint64_t))
-
-static struct pgss_table *table_of(struct rig *rig)
-{
-    return &((struct pgss_shared *)rig->trial.shared)->table;
-}
-
-static struct pgss_counters *counters_of(struct rig *rig, uint32_t entry)
-{
-    return &pgss_entry_at(table_of(rig), entry)->counters;
-}
 
 static void right_runs_pass_with_every_lock_shape(void)
 {
@@ -42,7 +31,6 @@ static void concurrent_run_passes(void)
     struct rig *rig = rig_start("pgss", 2, NARROW_LOCK, "entries=3 outer_lock=off readers=1");
     rig_run_threads(rig, 20000);
     CU_ASSERT(rig_passes(rig));
-    CU_ASSERT_EQUAL(rig_measure(rig, "torn_reads"), 0);
     rig_free(rig);
 }
 
@@ -56,9 +44,10 @@ static void rounding_over_a_long_run_is_tolerated(void)
     rig_free(rig);
 }
 
-static void expect_layout(struct rig_lock lock, size_t lock_offset, double stride_bytes)
+static void expect_layout(const char *settings, struct rig_lock lock, size_t lock_offset,
+                          double stride_bytes)
 {
-    struct rig *rig = rig_start("pgss", 1, lock, "entries=2");
+    struct rig *rig = rig_start("pgss", 1, lock, settings);
     CU_ASSERT_EQUAL(table_of(rig)->lock_offset, lock_offset);
     CU_ASSERT_EQUAL(rig_measure(rig, "entry_stride_bytes"), stride_bytes);
     CU_ASSERT_EQUAL((uintptr_t)table_of(rig)->entries % LB_CACHE_LINE, 0);
@@ -67,16 +56,22 @@ static void expect_layout(struct rig_lock lock, size_t lock_offset, double strid
 
 static void only_wide_locks_change_the_layout(void)
 {
-    expect_layout(NO_LOCK, 424, 432);
-    expect_layout(NARROW_LOCK, 424, 432);
-    expect_layout((struct rig_lock){8, 8}, 424, 432);
-    expect_layout(MEDIUM_LOCK, 424, 464);
-    expect_layout(WIDE_LOCK, 512, 768);
+    expect_layout("entries=2", NO_LOCK, 424, 432);
+    expect_layout("entries=2", NARROW_LOCK, 424, 432);
+    expect_layout("entries=2", (struct rig_lock){8, 8}, 424, 432);
+    expect_layout("entries=2", MEDIUM_LOCK, 424, 464);
+    expect_layout("entries=2", WIDE_LOCK, 512, 768);
+}
+
+static void older_versions_have_narrower_entries(void)
+{
+    expect_layout("version=15", NARROW_LOCK, 352, 360);
+    expect_layout("version=17", NARROW_LOCK, 400, 408);
 }
 
 static void worker_state_does_not_grow_with_the_table(void)
 {
-    struct rig *rig = rig_plan("pgss", 1024, NARROW_LOCK, "entries=100000");
+    struct rig *rig = rig_plan("pgss", 1024, NARROW_LOCK, "entries=100000 capacity=100000");
     CU_ASSERT(rig->workload->worker_state_size(&rig->trial) <= 1024);
     CU_ASSERT(rig->workload->shared_size(&rig->trial) <= 50000000);
     rig_free(rig);
@@ -102,22 +97,30 @@ static void a_statement_takes_the_locks_that_postgres_takes(void)
     expect_acquisitions("track_planning=on outer_lock=off", 0, 2);
 }
 
-static void a_recording_changes_the_full_width(void)
+static void expect_fields_updated(const char *settings, size_t fields)
 {
-    struct rig *rig = rig_start("pgss", 1, NARROW_LOCK, "");
+    struct rig *rig = rig_start("pgss", 1, NARROW_LOCK, settings);
+    size_t bytes = pgss_counter_bytes(table_of(rig)->shape);
     uint64_t before[COUNTER_FIELDS];
     uint64_t after[COUNTER_FIELDS];
     rig_rounds(rig, 10000);
-    memcpy(before, counters_of(rig, 0), sizeof(before));
+    memcpy(before, counters_of(rig, 0), bytes);
     rig_step(rig, 0);
-    memcpy(after, counters_of(rig, 0), sizeof(after));
+    memcpy(after, counters_of(rig, 0), bytes);
 
     size_t changed = 0;
-    for (size_t field = 0; field < COUNTER_FIELDS; field++)
+    for (size_t field = 0; field < bytes / sizeof(uint64_t); field++)
         changed += before[field] != after[field];
-    /* Of the 28, the two block counts that belong to planning have zero added. */
-    CU_ASSERT_EQUAL(changed, 28 - 2);
+    /* Of those, the two block counts that belong to planning have zero added. */
+    CU_ASSERT_EQUAL(changed, fields - 2);
     rig_free(rig);
+}
+
+static void a_recording_changes_the_full_width(void)
+{
+    expect_fields_updated("version=15", 23);
+    expect_fields_updated("version=17", 25);
+    expect_fields_updated("", 28);
 }
 
 static void expect_zipf(uint32_t count, double skew)
@@ -155,12 +158,14 @@ static void popularity_follows_zipf(void)
     rig_free(rig);
 }
 
-static void damage_to_any_counter_is_caught(void)
+static void expect_any_damage_caught(const char *design, const char *settings, size_t fields)
 {
-    struct rig *rig = rig_start("pgss", 2, NARROW_LOCK, "track_planning=on");
+    struct rig *rig = start_design(design, 2, settings);
     rig_rounds(rig, 100);
+    rig_finish(rig);
+    CU_ASSERT_EQUAL(pgss_counter_bytes(table_of(rig)->shape), fields * sizeof(uint64_t));
     unsigned char *bytes = (unsigned char *)counters_of(rig, 0);
-    for (size_t field = 0; field < COUNTER_FIELDS; field++) {
+    for (size_t field = 0; field < fields; field++) {
         /* On a little-endian machine, this moves a double by about one part in a million. */
         bytes[field * sizeof(uint64_t) + 4] ^= 1;
         CU_ASSERT(rig_reports(rig, ""));
@@ -168,6 +173,15 @@ static void damage_to_any_counter_is_caught(void)
     }
     CU_ASSERT(rig_passes(rig));
     rig_free(rig);
+}
+
+static void damage_to_any_counter_is_caught(void)
+{
+    for (size_t design = 0; design < COUNT_OF(designs); design++) {
+        expect_any_damage_caught(designs[design], "track_planning=on version=15", 39);
+        expect_any_damage_caught(designs[design], "track_planning=on version=17", 43);
+        expect_any_damage_caught(designs[design], "track_planning=on", 46);
+    }
 }
 
 static void expect_caught(struct rig *rig, double *field, double wrong, const char *message)
@@ -230,7 +244,7 @@ static void a_copy_torn_at_any_point_is_inconsistent(void)
     for (size_t new_fields = PGSS_EXECUTE + 1; new_fields < COUNTER_FIELDS; new_fields++) {
         struct pgss_counters torn = before;
         memcpy(&torn, counters_of(rig, 0), new_fields * sizeof(uint64_t));
-        CU_ASSERT_PTR_NOT_NULL(pgss_inconsistency(&torn));
+        CU_ASSERT_PTR_NOT_NULL(pgss_copy_inconsistency(shared_of(rig), &torn));
     }
     rig_free(rig);
 }
@@ -246,9 +260,10 @@ static void a_reader_reports_a_tear_that_has_since_healed(void)
 
     CU_ASSERT(rig_reports(rig, "entry 2 torn"));
     CU_ASSERT(rig_reports(rig, "1 of 44 entries read were torn"));
-    CU_ASSERT_EQUAL(rig_measure(rig, "torn_reads"), 1);
+    CU_ASSERT_DOUBLE_EQUAL(rig_measure(rig, "torn_pct"), 100.0 / 44, 1e-9);
     CU_ASSERT_EQUAL(rig_measure(rig, "entries_read"), 44);
-    CU_ASSERT_EQUAL(reader->lock.usage.shared_acquisitions, 44);
+    /* One more for the probe of staleness. */
+    CU_ASSERT_EQUAL(reader->lock.usage.shared_acquisitions, 44 + 1);
     CU_ASSERT_EQUAL(reader->outer.usage.shared_acquisitions, 11);
     CU_ASSERT_EQUAL(reader->holds, 0);
 
@@ -276,6 +291,7 @@ int main(void)
         TEST_CASE(concurrent_run_passes),
         TEST_CASE(rounding_over_a_long_run_is_tolerated),
         TEST_CASE(only_wide_locks_change_the_layout),
+        TEST_CASE(older_versions_have_narrower_entries),
         TEST_CASE(worker_state_does_not_grow_with_the_table),
         TEST_CASE(a_statement_takes_the_locks_that_postgres_takes),
         TEST_CASE(a_recording_changes_the_full_width),

@@ -12,6 +12,9 @@ static const char *const corners[] = {
     "ring_bytes=104 message_bytes=21 locking=none",
     "ring_bytes=64 message_bytes=56",
     "ring_bytes=64 message_bytes=300 locking=queue",
+    "locking=wfcq",
+    "ring_bytes=16 locking=wfcq",
+    "ring_bytes=200 message_bytes=21 locking=wfcq",
 };
 
 #define CORNER_COUNT (sizeof(corners) / sizeof(corners[0]))
@@ -128,6 +131,7 @@ static void locking_decides_how_often_a_hop_locks(void)
     expect_acquisitions_per_hop("", 1);
     expect_acquisitions_per_hop("locking=queue", 2);
     expect_acquisitions_per_hop("locking=none", 0);
+    expect_acquisitions_per_hop("locking=wfcq", 0);
 }
 
 static void a_ring_of_part_words_is_refused(void)
@@ -208,6 +212,70 @@ static void a_missing_lock_loses_an_increment(void)
     }
 }
 
+static void wfcq_holds_as_many_whole_messages_as_a_ring(void)
+{
+    struct rig *rig = start_by_hand(2, NARROW_LOCK, "locking=wfcq", 2000);
+    CU_ASSERT_EQUAL(station_of(rig, 0)->outbox.messages, 1020);
+    rig_free(rig);
+    rig = rig_plan("queue", 2, NARROW_LOCK, "locking=wfcq ring_bytes=64 message_bytes=57");
+    CU_ASSERT(rig_refusal_is(rig, "whole messages"));
+    rig = rig_plan("queue", 2, NARROW_LOCK, "locking=wfcq ring_bytes=64 message_bytes=56");
+    CU_ASSERT(rig_refusal_is(rig, NULL));
+}
+
+static struct rig *start_with_three_nodes(void)
+{
+    return start_by_hand(2, NARROW_LOCK, "locking=wfcq message_bytes=16", 3);
+}
+
+static struct message_node *node_of(struct rig *rig, uint64_t index)
+{
+    return node_channel_at(&station_of(rig, 0)->outbox, index);
+}
+
+static void expect_caught_queued_and_on_arrival(struct rig *rig, const char *on_arrival)
+{
+    CU_ASSERT(rig_reports(rig, "a message left in it"));
+    rig_step(rig, 1);
+    rig_step(rig, 1);
+    CU_ASSERT(rig_reports(rig, on_arrival));
+    rig_free(rig);
+}
+
+static void damaged_and_skipped_nodes_are_caught(void)
+{
+    struct rig *rig = start_with_three_nodes();
+    node_of(rig, 1)->payload[1]++;
+    expect_caught_queued_and_on_arrival(rig, "wrong content");
+    rig = start_with_three_nodes();
+    node_of(rig, 1)->message_bytes++;
+    expect_caught_queued_and_on_arrival(rig, "its length");
+    rig = start_with_three_nodes();
+    node_of(rig, 0)->link.next = &node_of(rig, 2)->link;
+    expect_caught_queued_and_on_arrival(rig, "out of order");
+
+    rig = start_with_three_nodes();
+    struct node_channel *channel = station_of(rig, 0)->outbox.nodes;
+    channel->tail.p = &node_of(rig, 1)->link;
+    CU_ASSERT(rig_reports(rig, "does not end with the last"));
+    channel->messages_freed = 4;
+    CU_ASSERT(rig_reports(rig, "its counters do not match"));
+    rig_step(rig, 0);
+    CU_ASSERT(rig_reports(rig, "cannot be sent"));
+    rig_free(rig);
+}
+
+static void a_half_finished_enqueue_does_not_block_the_receiver(void)
+{
+    struct rig *rig = start_with_three_nodes();
+    node_of(rig, 0)->link.next = NULL;
+    CU_ASSERT_FALSE(rig_step(rig, 1));
+    node_of(rig, 0)->link.next = &node_of(rig, 1)->link;
+    CU_ASSERT(rig_step(rig, 1));
+    CU_ASSERT(rig_passes(rig));
+    rig_free(rig);
+}
+
 int main(void)
 {
     const struct test_case cases[] = {
@@ -222,6 +290,9 @@ int main(void)
         TEST_CASE(dropped_and_miscounted_messages_are_caught),
         TEST_CASE(damaged_counters_neither_crash_nor_hang),
         TEST_CASE(a_missing_lock_loses_an_increment),
+        TEST_CASE(wfcq_holds_as_many_whole_messages_as_a_ring),
+        TEST_CASE(damaged_and_skipped_nodes_are_caught),
+        TEST_CASE(a_half_finished_enqueue_does_not_block_the_receiver),
     };
     return RUN_SUITE("queue", cases);
 }

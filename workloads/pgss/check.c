@@ -1,51 +1,64 @@
 /*
  * The final check, in two links: each entry's floating-point statistics must fit its own integer
- * sums, and those sums must equal what the workers tallied in private.
+ * sums, and those sums, with the evicted entries', must equal what the workers tallied in private.
  */
-#include "workloads/pgss/pgss.h"
+#include "workloads/pgss/local.h"
+#include "workloads/pgss/view.h"
 
 #include <inttypes.h>
 
 static const char *const phase_names[PGSS_PHASES] = {"planning", "execution"};
 
-static void check_readers(const struct lb_trial *trial, struct lb_findings *findings)
+/* What the table holds now, added to what it has evicted. */
+static struct pgss_ledger sum_entries(const struct pgss_shared *shared)
 {
-    struct pgss_reader total = {0};
-    for (uint32_t helper = 0; helper < trial->helpers; helper++) {
-        const struct pgss_reader *reader = lb_state_of(trial, trial->workers + helper);
-        total.entries_read += reader->entries_read;
-        total.torn_reads += reader->torn_reads;
+    struct pgss_ledger ledger = shared->turnover->evicted;
+    for (uint32_t slot = 0; slot < shared->table.slot_count; slot++) {
+        if (pgss_is_occupied(&shared->table, slot))
+            pgss_add_to_ledger(&ledger, pgss_entry_at(&shared->table, slot));
     }
-    findings->measure(findings, "entries_read", (double)total.entries_read);
-    findings->measure(findings, "torn_reads", (double)total.torn_reads);
-    if (total.torn_reads > 0)
-        findings->violation(findings, "%" PRIu64 " of %" PRIu64 " entries read were torn",
-                            total.torn_reads, total.entries_read);
+    return ledger;
 }
 
-static void check_calls(const struct pgss_table *table, enum pgss_phase phase, uint64_t expected,
+static void check_calls(uint64_t calls, uint64_t expected, enum pgss_phase phase,
                         struct lb_findings *findings)
 {
-    uint64_t calls = 0;
-    for (uint32_t index = 0; index < table->entry_count; index++)
-        calls += pgss_entry_at(table, index)->counters.calls[phase];
     if (calls != expected)
         findings->violation(findings,
                             "workers recorded %" PRIu64 " %s calls, but the entries show %" PRIu64,
                             expected, phase_names[phase], calls);
 }
 
-static void check_entries(const struct pgss_table *table, struct lb_findings *findings)
+static void check_entries(const struct pgss_shared *shared, struct lb_findings *findings)
 {
-    for (uint32_t index = 0; index < table->entry_count; index++) {
-        const char *part = pgss_inconsistency(&pgss_entry_at(table, index)->counters);
+    const struct pgss_table *table = &shared->table;
+    uint64_t occupied = 0;
+    for (uint32_t slot = 0; slot < table->slot_count; slot++) {
+        if (!pgss_is_occupied(table, slot))
+            continue;
+        occupied++;
+        const struct pgss_entry *entry = pgss_entry_at(table, slot);
+        const char *part = pgss_entry_inconsistency(shared, entry);
         if (part) {
             findings->violation(findings,
                                 "the %s of entry %" PRIu32 " does not fit its other counters", part,
-                                index);
+                                slot);
+            return;
+        }
+        if (pgss_table_find(table, &entry->key) != entry) {
+            findings->violation(findings, "entry %" PRIu32 " is a duplicate or cannot be found",
+                                slot);
             return;
         }
     }
+
+    uint64_t expected =
+        table->slot_count + shared->turnover->insertions - shared->turnover->evictions;
+    if (occupied != expected)
+        findings->violation(findings,
+                            "insertions and evictions should leave %" PRIu64
+                            " entries, but the table has %" PRIu64,
+                            expected, occupied);
 }
 
 static struct pgss_tally tally_workers(const struct lb_trial *trial, enum pgss_phase phase)
@@ -58,22 +71,6 @@ static struct pgss_tally tally_workers(const struct lb_trial *trial, enum pgss_p
         total.weighted_ticks += tally->weighted_ticks;
         total.weighted_squares += tally->weighted_squares;
         pgss_tally_extremes(&total, tally->min_ms, tally->max_ms);
-    }
-    return total;
-}
-
-static struct pgss_tally tally_entries(const struct pgss_table *table, enum pgss_phase phase)
-{
-    struct pgss_tally total = PGSS_EMPTY_TALLY;
-    for (uint32_t index = 0; index < table->entry_count; index++) {
-        const struct pgss_entry *entry = pgss_entry_at(table, index);
-        const struct pgss_counters *counters = &entry->counters;
-        uint64_t weight = pgss_weight_of(&entry->key);
-        total.weighted_calls += weight * counters->calls[phase];
-        total.weighted_ticks += weight * counters->blocks[pgss_ticks_field(phase)];
-        total.weighted_squares += weight * counters->blocks[pgss_squares_field(phase)];
-        if (counters->calls[phase] > 0)
-            pgss_tally_extremes(&total, counters->min_ms[phase], counters->max_ms[phase]);
     }
     return total;
 }
@@ -97,21 +94,25 @@ void pgss_check(const struct lb_trial *trial, const uint64_t *operations,
                 struct lb_findings *findings)
 {
     const struct pgss_shared *shared = trial->shared;
-    const struct pgss_table *table = &shared->table;
     uint64_t statements = 0;
     for (uint32_t worker = 0; worker < trial->workers; worker++)
         statements += operations[worker];
 
-    check_calls(table, PGSS_EXECUTE, statements, findings);
-    check_calls(table, PGSS_PLAN, shared->track_planning ? statements : 0, findings);
-    check_entries(table, findings);
+    struct pgss_ledger ledger = sum_entries(shared);
+    check_calls(ledger.calls[PGSS_EXECUTE], statements, PGSS_EXECUTE, findings);
+    check_calls(ledger.calls[PGSS_PLAN], shared->track_planning ? statements : 0, PGSS_PLAN,
+                findings);
+    check_entries(shared, findings);
     for (enum pgss_phase phase = PGSS_PLAN; phase < PGSS_PHASES; phase++) {
-        const char *part =
-            first_difference(tally_workers(trial, phase), tally_entries(table, phase));
+        const char *part = first_difference(tally_workers(trial, phase), ledger.tallies[phase]);
         if (part)
             findings->violation(findings, "the entries and the workers disagree on the %s of %s",
                                 part, phase_names[phase]);
     }
+
+    findings->measure(findings, "insertions", (double)shared->turnover->insertions);
+    findings->measure(findings, "evictions", (double)shared->turnover->evictions);
+    pgss_check_flushes(trial, findings);
     if (trial->helpers > 0)
-        check_readers(trial, findings);
+        pgss_check_readers(trial, findings);
 }

@@ -1,19 +1,21 @@
-/* A statement's entry, with every field at its offset in PostgreSQL 18's pg_stat_statements. */
+/* A statement's entry, with every field at its offset in pg_stat_statements 15, 17 or 18. */
 #ifndef LOCKBENCH_WORKLOADS_PGSS_ENTRY_H
 #define LOCKBENCH_WORKLOADS_PGSS_ENTRY_H
 
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
 enum pgss_phase { PGSS_PLAN, PGSS_EXECUTE, PGSS_PHASES };
+enum pgss_version { PGSS_15, PGSS_17, PGSS_18 };
 
 enum {
     PGSS_BLOCK_COUNTS = 10,
-    PGSS_IO_TIMES = 6,
-    PGSS_WAL_COUNTS = 4,
-    PGSS_JIT_STAGES = 5,
-    PGSS_PARALLEL_COUNTS = 2,
+    PGSS_MAX_IO_TIMES = 6,
+    PGSS_MAX_WAL_COUNTS = 4,
+    PGSS_MAX_PARALLEL_COUNTS = 2,
+    PGSS_MAX_TAIL_FIELDS = 23,
 };
 
 #define PGSS_INITIAL_USAGE 1.0
@@ -26,6 +28,11 @@ struct pgss_key {
 };
 
 /* The integers are unsigned so that adding to a corrupted one is still defined. */
+union pgss_field {
+    uint64_t count;
+    double real;
+};
+
 struct pgss_counters {
     uint64_t calls[PGSS_PHASES];
     double total_ms[PGSS_PHASES];
@@ -35,26 +42,56 @@ struct pgss_counters {
     double squared_deviations[PGSS_PHASES];
     uint64_t rows;
     uint64_t blocks[PGSS_BLOCK_COUNTS];
-    double io_ms[PGSS_IO_TIMES];
-    double usage;
-    uint64_t wal[PGSS_WAL_COUNTS];
-    struct {
-        uint64_t count;
-        double ms;
-    } jit[PGSS_JIT_STAGES]; /* never written: no statement here is compiled */
-    uint64_t parallel_workers[PGSS_PARALLEL_COUNTS];
+    /* Divided up by pgss_shape. In the table, only the version's own fields exist. */
+    union pgss_field tail[PGSS_MAX_TAIL_FIELDS];
 };
 
-/* The lock follows, at its own alignment. It guards the counters; the rest never changes. */
+/* Metadata follows the counters, and then the lock that guards them, at its own alignment. */
 struct pgss_entry {
     struct pgss_key key;
     struct pgss_counters counters;
-    unsigned char metadata[32]; /* where the query text is, and two timestamps */
 };
 
 _Static_assert(sizeof(struct pgss_key) == 24, "the key has 24 bytes");
 _Static_assert(offsetof(struct pgss_entry, counters) == 24, "the counters adjoin the key");
-_Static_assert(sizeof(struct pgss_counters) == 46 * sizeof(uint64_t), "there are 46 counters");
-_Static_assert(sizeof(struct pgss_entry) == 424, "the lock is at offset 424");
+_Static_assert(sizeof(struct pgss_counters) == 46 * sizeof(uint64_t), "18 has 46 counters");
+
+/* Where each group starts in the tail, and so where the one before it ends. I/O times are first. */
+struct pgss_shape {
+    size_t usage;
+    size_t wal;
+    size_t jit; /* never written: no statement here is compiled */
+    size_t parallel;
+    size_t end;
+    size_t metadata_bytes; /* where the query text is and, from 17, two timestamps */
+};
+
+static inline struct pgss_shape pgss_shape_of(enum pgss_version version)
+{
+    if (version == PGSS_15)
+        return (struct pgss_shape){
+            .usage = 4, .wal = 5, .jit = 8, .parallel = 16, .end = 16, .metadata_bytes = 16};
+    if (version == PGSS_17)
+        return (struct pgss_shape){
+            .usage = 6, .wal = 7, .jit = 10, .parallel = 20, .end = 20, .metadata_bytes = 32};
+    return (struct pgss_shape){
+        .usage = 6, .wal = 7, .jit = 11, .parallel = 21, .end = 23, .metadata_bytes = 32};
+}
+
+static inline size_t pgss_counter_bytes(struct pgss_shape shape)
+{
+    return offsetof(struct pgss_counters, tail) + shape.end * sizeof(union pgss_field);
+}
+
+static inline size_t pgss_bytes_before_lock(struct pgss_shape shape)
+{
+    return sizeof(struct pgss_key) + pgss_counter_bytes(shape) + shape.metadata_bytes;
+}
+
+/* For update=seqlock. It borrows the last word of the metadata, so the entry keeps its width. */
+static inline _Atomic uint64_t *pgss_sequence_of(struct pgss_entry *entry, struct pgss_shape shape)
+{
+    return (_Atomic uint64_t *)((char *)entry + pgss_bytes_before_lock(shape)) - 1;
+}
 
 #endif

@@ -5,30 +5,45 @@
 #include "workloads/layout.h"
 #include "workloads/pgss/entry.h"
 
-/* Chains name an entry by its index plus one, and end with zero. */
+/* Chains name a slot by its index plus one, and end with zero. */
 struct pgss_link {
-    uint32_t next;
+    _Atomic uint32_t next;
     uint32_t hash;
 };
 
 struct pgss_table {
-    uint32_t entry_count;
+    uint32_t slot_count;
     uint32_t bucket_mask;
     size_t lock_offset;
     size_t entry_stride_bytes;
-    uint32_t *buckets;
-    struct pgss_link *links; /* one for each entry */
+    _Atomic uint32_t *buckets;
+    struct pgss_link *links; /* one for each slot */
     void *entries;
+    _Atomic bool *occupied; /* one for each slot */
+    struct pgss_shape shape;
 };
 
-size_t pgss_table_bytes(uint32_t entry_count, const struct lb_primitive *lock);
+size_t pgss_table_bytes(uint32_t slot_count, struct pgss_shape shape,
+                        const struct lb_primitive *lock);
 
-/* Fills zeroed memory with the entries of statements 0 to entry_count - 1. Returns 0 or errno. */
-int pgss_table_build(struct pgss_table *table, void *memory, uint32_t entry_count,
-                     const struct lb_lock_type *lock);
+/* Fills zeroed memory with the entries of statements 0 to slot_count - 1. Returns 0 or errno. */
+int pgss_table_build(struct pgss_table *table, void *memory, uint32_t slot_count,
+                     struct pgss_shape shape, const struct lb_lock_type *lock);
 
 /* NULL if no entry has this key. */
 struct pgss_entry *pgss_table_find(const struct pgss_table *table, const struct pgss_key *key);
+
+/*
+ * One worker at a time may insert or remove, while others find and scan. A removed entry stays
+ * intact, and its slot must not be filled until everyone who might have found it has left.
+ */
+void pgss_table_insert(const struct pgss_table *table, uint32_t slot, const struct pgss_key *key);
+void pgss_table_remove(const struct pgss_table *table, uint32_t slot);
+
+static inline bool pgss_is_occupied(const struct pgss_table *table, uint32_t slot)
+{
+    return atomic_load(&table->occupied[slot]);
+}
 
 static inline struct pgss_key pgss_key_of(uint32_t statement)
 {

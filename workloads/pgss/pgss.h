@@ -6,12 +6,27 @@
 #include "workloads/pgss/popularity.h"
 #include "workloads/pgss/sample.h"
 
+/* In the order of their parameters' choices. */
+enum pgss_update { PGSS_UPDATE_LOCK, PGSS_UPDATE_ATOMICS, PGSS_UPDATE_LOCAL, PGSS_UPDATE_SEQLOCK };
+enum pgss_outer { PGSS_OUTER_OFF, PGSS_OUTER_LOCK, PGSS_OUTER_RCU };
+
+/* The most popular statement, on which readers measure staleness. */
+#define PGSS_WATCHED_STATEMENT 0
+
 /* At the start of shared memory, on lines of its own. Only set_up writes it. */
 struct pgss_shared {
-    struct pgss_table table;
-    struct popularity_column *popularity;
-    void *outer_lock; /* NULL when it is switched off */
+    uint32_t statement_count;
+    enum pgss_update update;
+    enum pgss_version version;
+    enum pgss_outer outer;
     bool track_planning;
+    bool evicts;
+    bool has_readers;
+    void *outer_lock; /* under RCU, only those who insert take it */
+    struct popularity_column *popularity;
+    struct pgss_table table;
+    struct pgss_turnover *turnover;
+    struct pgss_lock_test *lock_test;
 };
 
 /*
@@ -27,15 +42,33 @@ struct pgss_tally {
     double max_ms;
 };
 
+/* What a set of entries has recorded, in a form that can be compared with the workers' tallies. */
+struct pgss_ledger {
+    uint64_t calls[PGSS_PHASES];
+    struct pgss_tally tallies[PGSS_PHASES];
+};
+
+struct pgss_rank {
+    double usage;
+    uint32_t slot;
+};
+
+/* Written under the outer lock, held exclusively. */
+struct pgss_turnover {
+    uint64_t insertions;
+    uint64_t evictions;
+    struct pgss_ledger evicted;
+    uint64_t evicted_watched_calls;
+    uint32_t free_slots;        /* they are the first in the ranking */
+    struct pgss_rank ranking[]; /* every slot, least used first, as of the last eviction */
+};
+
 struct pgss_recorder {
     struct pgss_sample samples[PGSS_PHASES];
     struct pgss_tally tallies[PGSS_PHASES];
+    _Atomic uint64_t watched_calls; /* completed executions; counted only if there are readers */
+    struct pgss_local *local;       /* only with update=local */
     bool reported;
-};
-
-struct pgss_reader {
-    uint64_t entries_read;
-    uint64_t torn_reads;
 };
 
 #define PGSS_EMPTY_TALLY ((struct pgss_tally){.min_ms = __builtin_inf()})
@@ -53,25 +86,18 @@ static inline void pgss_tally_extremes(struct pgss_tally *tally, double min_ms, 
         tally->max_ms = max_ms;
 }
 
-static inline void pgss_enter_table(struct lb_worker *worker, const struct pgss_shared *shared)
-{
-    if (shared->outer_lock)
-        lb_acquire_shared(&worker->outer, shared->outer_lock, 0);
-}
+/* For an entry that nobody is changing, as is the next. */
+void pgss_add_to_ledger(struct pgss_ledger *ledger, const struct pgss_entry *entry);
 
-static inline void pgss_leave_table(struct lb_worker *worker, const struct pgss_shared *shared)
-{
-    if (shared->outer_lock)
-        lb_release_shared(&worker->outer, shared->outer_lock, 0);
-}
+/* As pgss_inconsistency, on the row that the view would show. */
+const char *pgss_entry_inconsistency(const struct pgss_shared *shared,
+                                     const struct pgss_entry *entry);
 
-void pgss_start_recorder(struct pgss_recorder *recorder);
+/* The same for a private copy of the counters, which it turns into that row. */
+const char *pgss_copy_inconsistency(const struct pgss_shared *shared, struct pgss_counters *copy);
 
 /* The step of a worker, whose state is a pgss_recorder. */
 bool pgss_run_statement(struct lb_worker *worker);
-
-/* The step of a helper, whose state is a pgss_reader. False if the stop cut the scan short. */
-bool pgss_scan_view(struct lb_worker *worker);
 
 void pgss_check(const struct lb_trial *trial, const uint64_t *operations,
                 struct lb_findings *findings);

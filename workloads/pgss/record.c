@@ -1,69 +1,33 @@
 /*
- * The recording path: find the statement's entry under the outer lock in shared mode, update 28 of
- * its counters under the entry's own lock, and release the two in that order.
- *
- * The counters are reached through a volatile pointer, and the sample lives in memory that the
- * lock's functions could see. So the compiler can neither drop an update nor move one of the seven
- * divisions out of the critical section.
+ * The recording path: find the statement's entry under the outer lock in shared mode, update its
+ * counters under the entry's own lock, and release the two in that order. The other designs depart
+ * from that here. Design and version are both settled before the entry's lock is taken.
  */
-#include "workloads/guarded_counter.h"
-#include "workloads/pgss/pgss.h"
+#include "workloads/pgss/access.h"
+#include "workloads/pgss/accumulate.h"
+#include "workloads/pgss/atomics.h"
+#include "workloads/pgss/local.h"
+#include "workloads/pgss/sequence.h"
 
 #include <inttypes.h>
 
-/* Welford's running mean and sum of squared deviations. */
-static void add_duration(volatile struct pgss_counters *counters, enum pgss_phase phase,
-                         uint64_t calls, double duration_ms)
+PGSS_SPECIALISED void update_entry(struct lb_worker *worker, struct pgss_entry *entry,
+                                   enum pgss_update update, struct pgss_shape shape,
+                                   enum pgss_phase phase, const struct pgss_sample *sample)
 {
-    counters->total_ms[phase] += duration_ms;
-    if (calls == 1) {
-        counters->min_ms[phase] = duration_ms;
-        counters->max_ms[phase] = duration_ms;
-        counters->mean_ms[phase] = duration_ms;
+    const struct pgss_shared *shared = worker->shared;
+    if (update == PGSS_UPDATE_ATOMICS) {
+        pgss_add_atomically(worker, &entry->counters, &shared->table.shape, phase, sample);
         return;
     }
 
-    double mean_ms = counters->mean_ms[phase];
-    double deviation_ms = duration_ms - mean_ms;
-    /* Signed, as in PostgreSQL: x86-64 has no single instruction for the unsigned conversion. */
-    mean_ms += deviation_ms / (double)(int64_t)calls;
-    counters->mean_ms[phase] = mean_ms;
-    counters->squared_deviations[phase] += deviation_ms * (duration_ms - mean_ms);
-    if (duration_ms < counters->min_ms[phase])
-        counters->min_ms[phase] = duration_ms;
-    if (duration_ms > counters->max_ms[phase])
-        counters->max_ms[phase] = duration_ms;
-}
-
-/* The loops are unrolled because PostgreSQL names each field, and so has no branches here. */
-static void add_resources(volatile struct pgss_counters *counters, const struct pgss_sample *sample)
-{
-    counters->rows += sample->rows;
-#pragma GCC unroll 16
-    for (size_t field = 0; field < PGSS_BLOCK_COUNTS; field++)
-        counters->blocks[field] += sample->blocks[field];
-#pragma GCC unroll 16
-    for (size_t field = 0; field < PGSS_IO_TIMES; field++)
-        counters->io_ms[field] += (double)sample->io_ns[field] / PGSS_NS_PER_MS;
-    counters->usage += 1;
-#pragma GCC unroll 16
-    for (size_t field = 0; field < PGSS_WAL_COUNTS; field++)
-        counters->wal[field] += sample->wal[field];
-#pragma GCC unroll 16
-    for (size_t field = 0; field < PGSS_PARALLEL_COUNTS; field++)
-        counters->parallel_workers[field] += sample->parallel_workers[field];
-}
-
-static void update_entry(struct lb_worker *worker, struct pgss_entry *entry, enum pgss_phase phase,
-                         const struct pgss_sample *sample)
-{
-    const struct pgss_shared *shared = worker->shared;
     void *lock = pgss_lock_of(&shared->table, entry);
-
+    _Atomic uint64_t *sequence = pgss_sequence_of(entry, shape);
     lb_acquire(&worker->lock, lock, 0);
-    uint64_t calls = increment_across_hold(worker, &entry->counters.calls[phase]);
-    add_duration(&entry->counters, phase, calls, sample->duration_ms);
-    add_resources(&entry->counters, sample);
+    uint64_t odd = update == PGSS_UPDATE_SEQLOCK ? sequence_begin_write(sequence) : 0;
+    pgss_accumulate(worker, &entry->counters, shape, phase, sample);
+    if (update == PGSS_UPDATE_SEQLOCK)
+        sequence_end_write(sequence, odd);
     lb_release(&worker->lock, lock, 0);
 }
 
@@ -77,60 +41,92 @@ static void tally_recording(struct pgss_tally *tally, const struct pgss_key *key
 }
 
 /* Returns whether the entry was there, as does look_up. */
-static bool record(struct lb_worker *worker, const struct pgss_key *key, enum pgss_phase phase)
+PGSS_SPECIALISED bool record_as(struct lb_worker *worker, const struct pgss_key *key,
+                                enum pgss_phase phase, enum pgss_update update,
+                                enum pgss_version version)
 {
     const struct pgss_shared *shared = worker->shared;
     struct pgss_recorder *recorder = worker->state;
+    struct pgss_sample *sample = &recorder->samples[phase];
+    struct pgss_shape shape = pgss_shape_of(version);
     uint32_t ticks = 1 + (uint32_t)(lb_random(&worker->random) % PGSS_MAX_TICKS);
-    pgss_set_duration(&recorder->samples[phase], phase, ticks);
+    pgss_set_duration(sample, phase, ticks);
 
-    pgss_enter_table(worker, shared);
-    struct pgss_entry *entry = pgss_table_find(&shared->table, key);
-    if (entry)
-        update_entry(worker, entry, phase, &recorder->samples[phase]);
-    pgss_leave_table(worker, shared);
+    if (update == PGSS_UPDATE_LOCAL) {
+        pgss_accumulate(worker, pgss_pending_counters(worker, key), shape, phase, sample);
+    } else {
+        struct pgss_visit visit = pgss_begin_visit(worker, shared, key);
+        if (visit.entry)
+            update_entry(worker, visit.entry, update, shape, phase, sample);
+        pgss_end_visit(worker, shared, visit);
+        if (!visit.entry)
+            return false;
+    }
+    tally_recording(&recorder->tallies[phase], key, ticks);
+    return true;
+}
 
-    if (entry)
-        tally_recording(&recorder->tallies[phase], key, ticks);
-    return entry != NULL;
+PGSS_SPECIALISED bool record_by(struct lb_worker *worker, const struct pgss_key *key,
+                                enum pgss_phase phase, enum pgss_update update)
+{
+    const struct pgss_shared *shared = worker->shared;
+    if (shared->version == PGSS_18)
+        return record_as(worker, key, phase, update, PGSS_18);
+    if (shared->version == PGSS_17)
+        return record_as(worker, key, phase, update, PGSS_17);
+    return record_as(worker, key, phase, update, PGSS_15);
+}
+
+static bool record(struct lb_worker *worker, const struct pgss_key *key, enum pgss_phase phase)
+{
+    const struct pgss_shared *shared = worker->shared;
+    if (shared->update == PGSS_UPDATE_LOCK)
+        return record_by(worker, key, phase, PGSS_UPDATE_LOCK);
+    if (shared->update == PGSS_UPDATE_SEQLOCK)
+        return record_by(worker, key, phase, PGSS_UPDATE_SEQLOCK);
+    if (shared->update == PGSS_UPDATE_LOCAL)
+        return record_by(worker, key, phase, PGSS_UPDATE_LOCAL);
+    return record_by(worker, key, phase, PGSS_UPDATE_ATOMICS);
 }
 
 /* What parsing a statement with literals does: it takes no entry lock. */
 static bool look_up(struct lb_worker *worker, const struct pgss_key *key)
 {
-    const struct pgss_shared *shared = worker->shared;
-    pgss_enter_table(worker, shared);
-    bool found = pgss_table_find(&shared->table, key) != NULL;
-    pgss_leave_table(worker, shared);
-    return found;
+    struct pgss_visit visit = pgss_begin_visit(worker, worker->shared, key);
+    pgss_end_visit(worker, worker->shared, visit);
+    return visit.entry != NULL;
 }
 
-void pgss_start_recorder(struct pgss_recorder *recorder)
+static void count_watched_call(struct pgss_recorder *recorder)
 {
-    for (enum pgss_phase phase = PGSS_PLAN; phase < PGSS_PHASES; phase++) {
-        recorder->samples[phase] = pgss_constant_sample;
-        recorder->tallies[phase] = PGSS_EMPTY_TALLY;
-    }
+    /* The load is of this worker's own count. The store pairs with the load in staleness.c. */
+    uint64_t calls = atomic_load_explicit(&recorder->watched_calls, memory_order_relaxed);
+    atomic_store_explicit(&recorder->watched_calls, calls + 1, memory_order_release);
 }
 
 bool pgss_run_statement(struct lb_worker *worker)
 {
     const struct pgss_shared *shared = worker->shared;
+    struct pgss_recorder *recorder = worker->state;
     uint32_t statement = 0;
-    if (shared->table.entry_count > 1)
-        statement = popularity_draw(shared->popularity, shared->table.entry_count,
+    if (shared->statement_count > 1)
+        statement = popularity_draw(shared->popularity, shared->statement_count,
                                     lb_random(&worker->random));
     struct pgss_key key = pgss_key_of(statement);
 
     bool found = true;
     if (shared->track_planning)
         found = look_up(worker, &key) && record(worker, &key, PGSS_PLAN);
-    if (found && record(worker, &key, PGSS_EXECUTE))
-        return true;
+    if (!found || !record(worker, &key, PGSS_EXECUTE)) {
+        if (!recorder->reported)
+            worker->violation(worker, "entry %" PRIu32 " has gone from the hash table", statement);
+        recorder->reported = true;
+        return false;
+    }
 
-    struct pgss_recorder *recorder = worker->state;
-    if (!recorder->reported)
-        worker->violation(worker, "entry %" PRIu32 " has gone from the hash table", statement);
-    recorder->reported = true;
-    return false;
+    if (shared->has_readers && statement == PGSS_WATCHED_STATEMENT)
+        count_watched_call(recorder);
+    if (shared->update == PGSS_UPDATE_LOCAL)
+        pgss_flush_if_due(worker);
+    return true;
 }

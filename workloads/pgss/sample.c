@@ -71,48 +71,54 @@ static const char *phase_inconsistency(const struct pgss_counters *counters, enu
     return NULL;
 }
 
-static bool are_multiples(const uint64_t *totals, const uint64_t *amounts, size_t first, size_t end,
+static bool are_multiples(const union pgss_field *totals, const uint64_t *amounts, size_t count,
                           uint64_t recordings)
 {
-    for (size_t field = first; field < end; field++) {
-        if (totals[field] != amounts[field] * recordings)
+    for (size_t field = 0; field < count; field++) {
+        if (totals[field].count != amounts[field] * recordings)
             return false;
     }
     return true;
 }
 
-static const char *constant_part_inconsistency(const struct pgss_counters *counters)
+static const char *tail_inconsistency(const union pgss_field *tail, struct pgss_shape shape,
+                                      bool usage_decays, uint64_t recordings)
 {
     const struct pgss_sample *each = &pgss_constant_sample;
-    uint64_t recordings = counters->calls[PGSS_PLAN] + counters->calls[PGSS_EXECUTE];
-
-    if (counters->rows != each->rows * recordings)
-        return "call or row count";
-    if (!are_multiples(counters->blocks, each->blocks, (size_t)FIRST_CONSTANT_BLOCK_FIELD,
-                       PGSS_BLOCK_COUNTS, recordings))
-        return "block count";
-    for (size_t field = 0; field < PGSS_IO_TIMES; field++) {
+    for (size_t field = 0; field < shape.usage; field++) {
         double each_ms = (double)each->io_ns[field] / PGSS_NS_PER_MS;
-        if (counters->io_ms[field] != each_ms * (double)recordings)
+        if (tail[field].real != each_ms * (double)recordings)
             return "I/O time";
     }
-    if (counters->usage != PGSS_INITIAL_USAGE + (double)recordings)
+    double full_usage = PGSS_INITIAL_USAGE + (double)recordings;
+    double least_usage = usage_decays ? 0 : full_usage;
+    if (!(tail[shape.usage].real >= least_usage && tail[shape.usage].real <= full_usage))
         return "usage";
-    if (!are_multiples(counters->wal, each->wal, 0, PGSS_WAL_COUNTS, recordings))
+    if (!are_multiples(&tail[shape.wal], each->wal, shape.jit - shape.wal, recordings))
         return "WAL count";
-    for (size_t stage = 0; stage < PGSS_JIT_STAGES; stage++) {
-        if (counters->jit[stage].count != 0 || counters->jit[stage].ms != 0)
+    for (size_t field = shape.jit; field < shape.parallel; field++) {
+        if (tail[field].count != 0)
             return "JIT counter";
     }
-    if (!are_multiples(counters->parallel_workers, each->parallel_workers, 0, PGSS_PARALLEL_COUNTS,
+    if (!are_multiples(&tail[shape.parallel], each->parallel_workers, shape.end - shape.parallel,
                        recordings))
         return "parallel worker count";
     return NULL;
 }
 
-const char *pgss_inconsistency(const struct pgss_counters *counters)
+const char *pgss_inconsistency(const struct pgss_counters *counters, struct pgss_shape shape,
+                               bool usage_decays)
 {
-    const char *part = constant_part_inconsistency(counters);
+    const struct pgss_sample *each = &pgss_constant_sample;
+    uint64_t recordings = counters->calls[PGSS_PLAN] + counters->calls[PGSS_EXECUTE];
+    if (counters->rows != each->rows * recordings)
+        return "call or row count";
+    for (size_t field = (size_t)FIRST_CONSTANT_BLOCK_FIELD; field < PGSS_BLOCK_COUNTS; field++) {
+        if (counters->blocks[field] != each->blocks[field] * recordings)
+            return "block count";
+    }
+
+    const char *part = tail_inconsistency(counters->tail, shape, usage_decays, recordings);
     for (enum pgss_phase phase = PGSS_PLAN; !part && phase < PGSS_PHASES; phase++)
         part = phase_inconsistency(counters, phase);
     return part;

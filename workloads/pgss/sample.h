@@ -20,9 +20,9 @@ struct pgss_sample {
     double duration_ms;
     uint64_t rows;
     uint64_t blocks[PGSS_BLOCK_COUNTS];
-    int64_t io_ns[PGSS_IO_TIMES];
-    uint64_t wal[PGSS_WAL_COUNTS];
-    uint64_t parallel_workers[PGSS_PARALLEL_COUNTS];
+    int64_t io_ns[PGSS_MAX_IO_TIMES];
+    uint64_t wal[PGSS_MAX_WAL_COUNTS];
+    uint64_t parallel_workers[PGSS_MAX_PARALLEL_COUNTS];
 };
 
 /* The part that all recordings have in common. */
@@ -49,6 +49,7 @@ static inline void pgss_set_duration(struct pgss_sample *sample, enum pgss_phase
 }
 
 /* Names a part of the counters that no series of whole recordings could produce, or is NULL. */
-const char *pgss_inconsistency(const struct pgss_counters *counters);
+const char *pgss_inconsistency(const struct pgss_counters *counters, struct pgss_shape shape,
+                               bool usage_decays);
 
 #endif

@@ -36,27 +36,17 @@ static void finish_frame(struct channel_end *end)
     end->messages++;
 }
 
-static void publish(struct channel_end *end, _Atomic uint64_t *counter)
-{
-    if (end->published == end->position)
-        return;
-    end->published = end->position;
-    /* Pairs with the peer's acquiring load: this end has finished with the words it passed. */
-    atomic_store_explicit(counter, end->position, memory_order_release);
-    latch_set(end->peer);
-}
-
 enum channel_result channel_send(struct channel_end *sender, const uint64_t *payload)
 {
     struct channel *channel = sender->channel;
     while (words_left_in_frame(sender) > 0) {
-        /* Pairs with the receiver's release in publish. */
+        /* Pairs with the receiver's release in channel_publish. */
         uint64_t read = atomic_load_explicit(&channel->words_read, memory_order_acquire);
         uint64_t used_words = sender->position - read;
         if (used_words > sender->shape.ring_words)
             return CHANNEL_DAMAGED;
         if (used_words == sender->shape.ring_words) {
-            publish(sender, &channel->words_written);
+            channel_publish(sender, &channel->words_written);
             return CHANNEL_WOULD_BLOCK;
         }
 
@@ -71,7 +61,7 @@ enum channel_result channel_send(struct channel_end *sender, const uint64_t *pay
         advance(sender, words);
     }
     finish_frame(sender);
-    publish(sender, &channel->words_written);
+    channel_publish(sender, &channel->words_written);
     return CHANNEL_DONE;
 }
 
@@ -81,20 +71,20 @@ enum channel_result channel_receive(struct channel_end *receiver, uint64_t *buff
     struct channel *channel = receiver->channel;
     /* Only now, since the caller may have been reading the last message in place. */
     if (receiver->position - receiver->published > receiver->shape.ring_words / 4)
-        publish(receiver, &channel->words_read);
+        channel_publish(receiver, &channel->words_read);
 
     const uint64_t *whole_payload = buffer;
     uint64_t available_words = 0;
     while (words_left_in_frame(receiver) > 0) {
         if (available_words == 0) {
-            /* Pairs with the sender's release in publish. */
+            /* Pairs with the sender's release in channel_publish. */
             uint64_t written = atomic_load_explicit(&channel->words_written, memory_order_acquire);
             available_words = written - receiver->position;
         }
         if (available_words > receiver->shape.ring_words)
             return CHANNEL_DAMAGED;
         if (available_words == 0) {
-            publish(receiver, &channel->words_read);
+            channel_publish(receiver, &channel->words_read);
             return CHANNEL_WOULD_BLOCK;
         }
 

@@ -27,11 +27,15 @@ struct channel_shape {
     uint64_t ring_words;
     uint64_t message_bytes;
     uint64_t payload_words;
+    uint64_t node_count; /* 0 for a byte ring; see node_channel.h */
 };
 
 /* One end's private progress. It starts as zeros, apart from the first three fields. */
 struct channel_end {
-    struct channel *channel;
+    union {
+        struct channel *channel;
+        struct node_channel *nodes;
+    };
     struct latch *peer;
     struct channel_shape shape;
     uint64_t messages;         /* finished */
@@ -46,6 +50,17 @@ enum channel_result {
     CHANNEL_WOULD_BLOCK,
     CHANNEL_DAMAGED, /* the peer's counter or a frame's length is impossible */
 };
+
+/* Tells the peer how far this end has got, unless it knows. */
+static inline void channel_publish(struct channel_end *end, _Atomic uint64_t *counter)
+{
+    if (end->published == end->position)
+        return;
+    end->published = end->position;
+    /* Pairs with the peer's acquiring load: this end has finished with all that it passed. */
+    atomic_store_explicit(counter, end->position, memory_order_release);
+    latch_set(end->peer);
+}
 
 /* Until it is done, call it again with the same payload. Every message is flushed. */
 enum channel_result channel_send(struct channel_end *sender, const uint64_t *payload);

@@ -6,6 +6,9 @@
 
 #include <inttypes.h>
 
+#define WRONG_COUNTERS "its counters do not match the messages sent and received"
+#define WRONG_MESSAGE "a message left in it is out of order or has the wrong content"
+
 static uint64_t frame_words(const struct channel_end *end)
 {
     return 1 + end->shape.payload_words;
@@ -53,16 +56,48 @@ static bool payload_begins_right(const uint64_t *payload, uint64_t words, uint64
     return true;
 }
 
+static const char *ring_problem(const struct channel_end *sender,
+                                const struct channel_end *receiver)
+{
+    if (!counters_agree(sender, receiver))
+        return WRONG_COUNTERS;
+    return unread_words_are_right(sender, receiver) ? NULL : WRONG_MESSAGE;
+}
+
+/* Follows the links itself, since the library would trust a damaged one. */
+static const char *nodes_problem(const struct channel_end *sender,
+                                 const struct channel_end *receiver)
+{
+    const struct node_channel *channel = sender->nodes;
+    uint64_t freed = atomic_load(&channel->messages_freed);
+    if (freed != receiver->published || freed > receiver->messages ||
+        receiver->messages > sender->messages ||
+        sender->messages - freed > sender->shape.node_count)
+        return WRONG_COUNTERS;
+
+    const struct cds_wfcq_node *last = &channel->head.node;
+    for (uint64_t message = receiver->messages; message < sender->messages; message++) {
+        const struct message_node *node =
+            node_channel_at(sender, message % sender->shape.node_count);
+        if (last->next != &node->link || node->message_bytes != sender->shape.message_bytes ||
+            !payload_begins_right(node->payload, sender->shape.payload_words, message))
+            return WRONG_MESSAGE;
+        last = &node->link;
+    }
+    return last->next || channel->tail.p != last ? "it does not end with the last message sent"
+                                                 : NULL;
+}
+
 static const char *queue_problem(const struct queue_station *from, const struct queue_station *to)
 {
     const struct channel_end *sender = &from->outbox;
     const struct channel_end *receiver = &to->inbox;
     uint64_t reassembled_words = receiver->frame_words_done ? receiver->frame_words_done - 1 : 0;
 
-    if (!counters_agree(sender, receiver))
-        return "its counters do not match the messages sent and received";
-    if (!unread_words_are_right(sender, receiver))
-        return "a message left in it is out of order or has the wrong content";
+    const char *problem =
+        sender->shape.node_count ? nodes_problem(sender, receiver) : ring_problem(sender, receiver);
+    if (problem)
+        return problem;
     if (!payload_begins_right(to->reassembly, reassembled_words, receiver->messages))
         return "a half-received message has the wrong content";
     if (from->unsent &&

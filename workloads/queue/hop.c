@@ -46,7 +46,9 @@ static void verify(struct lb_worker *worker, const uint64_t *payload, uint64_t m
 static enum turn try_send(struct lb_worker *worker)
 {
     struct queue_station *station = worker->state;
-    enum channel_result result = channel_send(&station->outbox, station->unsent);
+    enum channel_result result = station->outbox.shape.node_count
+                                     ? node_channel_send(&station->outbox, station->unsent)
+                                     : channel_send(&station->outbox, station->unsent);
     if (result == CHANNEL_WOULD_BLOCK)
         return TURN_BLOCKED;
     if (result == CHANNEL_DAMAGED) {
@@ -62,7 +64,10 @@ static enum turn try_receive(struct lb_worker *worker, const uint64_t **payload)
 {
     struct queue_station *station = worker->state;
     uint64_t message = station->inbox.messages;
-    enum channel_result result = channel_receive(&station->inbox, station->reassembly, payload);
+    enum channel_result result =
+        station->inbox.shape.node_count
+            ? node_channel_receive(&station->inbox, payload)
+            : channel_receive(&station->inbox, station->reassembly, payload);
     if (result == CHANNEL_WOULD_BLOCK)
         return TURN_BLOCKED;
     if (result == CHANNEL_DAMAGED) {

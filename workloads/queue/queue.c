@@ -10,7 +10,7 @@
 #include "workloads/layout.h"
 
 enum { PARAM_RING_BYTES, PARAM_MESSAGE_BYTES, PARAM_LOCKING };
-enum locking { LOCKING_GLOBAL, LOCKING_QUEUE, LOCKING_NONE };
+enum locking { LOCKING_GLOBAL, LOCKING_QUEUE, LOCKING_NONE, LOCKING_WFCQ };
 
 static const struct lb_param params[] = {
     [PARAM_RING_BYTES] = {.name = "ring_bytes",
@@ -26,11 +26,12 @@ static const struct lb_param params[] = {
                              .minimum = 1,
                              .maximum = 1 << 24},
     [PARAM_LOCKING] = {.name = "locking",
-                       .summary = "one lock on every hop (global, a reconstruction), one for each "
-                                  "queue, or none as in stock PostgreSQL",
+                       .summary =
+                           "one lock on every hop (global, a reconstruction), one for each "
+                           "queue, none as in stock PostgreSQL, or liburcu's wait-free queue",
                        .type = LB_PARAM_CHOICE,
                        .default_text = "global",
-                       .choices = (const char *const[]){"global", "queue", "none", NULL}},
+                       .choices = (const char *const[]){"global", "queue", "none", "wfcq", NULL}},
     {.name = NULL},
 };
 
@@ -45,23 +46,30 @@ struct segment_layout {
 static struct channel_shape shape_of(const struct lb_trial *trial)
 {
     uint64_t message_bytes = (uint64_t)trial->params[PARAM_MESSAGE_BYTES].integer;
-    return (struct channel_shape){
+    struct channel_shape shape = {
         .ring_words = (uint64_t)trial->params[PARAM_RING_BYTES].integer / CHANNEL_WORD_BYTES,
         .message_bytes = message_bytes,
         .payload_words = lb_round_up(message_bytes, CHANNEL_WORD_BYTES) / CHANNEL_WORD_BYTES,
     };
+    /* As many messages as the ring would hold. */
+    if (trial->params[PARAM_LOCKING].integer == LOCKING_WFCQ)
+        shape.node_count = shape.ring_words / (1 + shape.payload_words);
+    return shape;
 }
 
 static struct segment_layout lay_out(const struct lb_trial *trial)
 {
     size_t guard_bytes = offset_behind_lock(trial->lock->primitive) + sizeof(uint64_t);
-    size_t ring_bytes = shape_of(trial).ring_words * CHANNEL_WORD_BYTES;
+    struct channel_shape shape = shape_of(trial);
+    size_t channel_bytes = shape.node_count
+                               ? node_channel_bytes(shape)
+                               : sizeof(struct channel) + shape.ring_words * CHANNEL_WORD_BYTES;
     struct segment_layout layout = {0};
     size_t *total = &layout.total_bytes;
 
     layout.latch_offset = reserve_region(total, sizeof(struct latch));
     layout.lock_offset = reserve_region(total, guard_bytes);
-    layout.channel_offset = reserve_region(total, sizeof(struct channel) + ring_bytes);
+    layout.channel_offset = reserve_region(total, channel_bytes);
     return layout;
 }
 
@@ -69,6 +77,9 @@ static const char *refuse(const struct lb_trial *trial)
 {
     if ((uint64_t)trial->params[PARAM_RING_BYTES].integer % CHANNEL_WORD_BYTES != 0)
         return "ring_bytes must be a multiple of 8";
+    if (trial->params[PARAM_LOCKING].integer == LOCKING_WFCQ && shape_of(trial).node_count == 0)
+        return "locking=wfcq passes whole messages, so ring_bytes must be at least message_bytes "
+               "plus 8";
     return NULL;
 }
 
@@ -124,6 +135,8 @@ static void wire_station(const struct lb_trial *trial, uint32_t worker)
     } else if (locking == LOCKING_QUEUE) {
         station->receive_guard = guard_of(trial, previous);
         station->send_guard = guard_of(trial, worker);
+    } else if (locking == LOCKING_WFCQ) {
+        node_channel_init(station->outbox.nodes);
     }
 }
 

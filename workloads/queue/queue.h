@@ -3,7 +3,7 @@
 #ifndef LOCKBENCH_WORKLOADS_QUEUE_QUEUE_H
 #define LOCKBENCH_WORKLOADS_QUEUE_QUEUE_H
 
-#include "workloads/queue/channel.h"
+#include "workloads/queue/node_channel.h"
 #include "workloads/workload.h"
 
 /* The lock under test and the counter that it guards. Both are NULL where no lock is taken. */
