@@ -27,6 +27,7 @@
     X(lwlock)                                                                                      \
     X(lwlock_spin)                                                                                 \
     X(lwlock_fair)                                                                                 \
+    X(spin_park)                                                                                   \
     X(ck_fas)                                                                                      \
     X(ck_ticket)                                                                                   \
     X(ck_mcs)                                                                                      \
