@@ -1,3 +1,4 @@
+#include "harness/catalog/plugins.h"
 #include "harness/cli/commands.h"
 #include "harness/views/document.h"
 
@@ -17,6 +18,10 @@ static int dispatch(int argc, char **argv, struct error *error)
     struct invocation invocation;
     if (!invocation_parse(&invocation, argc, argv, error))
         return EXIT_USAGE;
+    struct words plugins = option_values(&invocation, "plugin");
+    for (size_t i = 0; i < plugins.count; i++)
+        if (!plugins_load(plugins.items[i], error))
+            return EXIT_USAGE;
     return commands[invocation.command](&invocation, error);
 }
 

@@ -4,7 +4,7 @@
 #include "harness/study/library.h"
 #include "harness/support/memory.h"
 #include "harness/support/quantity.h"
-#include "harness/views/document.h"
+#include "harness/views/report_folder.h"
 
 #include <errno.h>
 #include <string.h>
@@ -111,10 +111,15 @@ static bool prepare_folders(struct agenda *agenda, struct error *error)
 static bool present(const struct agenda *agenda, const struct study *study,
                     const struct run_record *run, struct error *error)
 {
-    (void)error;
-    show_run(analyse(run), agenda->format, stdout);
+    const struct analysis *analysis = analyse(run);
+    if (agenda->format == FORMAT_TEXT)
+        render_text(summary_of(analysis), stdout);
+    else
+        show_run(analysis, agenda->format, stdout);
     fflush(stdout);
-    fprintf(stderr, "harness: the report is %s/report.html\n", folder_of(agenda, study));
+    if (!write_report_folder(analysis, folder_of(agenda, study), error))
+        return false;
+    fprintf(stderr, "harness: the full report is %s/report.html\n", folder_of(agenda, study));
     return true;
 }
 

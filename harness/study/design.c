@@ -1,6 +1,5 @@
 #include "harness/study/design.h"
 
-#include "harness/catalog/catalog.h"
 #include "harness/study/confirmation.h"
 #include "harness/support/json_values.h"
 #include "harness/support/memory.h"
@@ -13,20 +12,11 @@
 /* Windows shrink until this many rounds fit, but not below the smallest scale. */
 enum { WANTED_ROUNDS = 6, FEWEST_ROUNDS = 2 };
 #define SMALLEST_SCALE 0.08
+#define SMALLEST_OPTIONAL_SCALE 0.25
 #define CONFIRMATION_SHARE 0.3
+#define LONGEST_CONFIRMATION_NS (100 * NS_PER_S)
 #define REPORT_SHARE 0.08
 #define LONGEST_REPORT_NS (2 * NS_PER_S)
-
-static bool add_available(struct request *request, const struct words *names, struct error *error)
-{
-    for (size_t i = 0; i < names->count; i++) {
-        struct error absent;
-        if (catalog_find_primitive(names->items[i], &absent) &&
-            !request_set(request, "primitive", names->items[i], error))
-            return false;
-    }
-    return true;
-}
 
 static bool request_of_part(const struct study_design *design, const struct study_part *part,
                             struct request *request, struct error *error)
@@ -35,7 +25,6 @@ static bool request_of_part(const struct study_design *design, const struct stud
     request->part = part->name;
     uint64_t seed = (design->seed + (uint64_t)(part - design->study->parts)) & INT64_MAX;
     return request_replay(request, &part->arguments, error) &&
-           add_available(request, &part->if_available, error) &&
            request_replay(request, &design->overrides->arguments, error) &&
            request_set(request, "seed", keep_format("%" PRIu64, seed), error);
 }
@@ -51,6 +40,34 @@ static json_t *part_record(const struct study_part *part, const char *unanswered
     return record;
 }
 
+static double windows_ns(const struct plan *plan)
+{
+    double total_ns = 0;
+    for (size_t i = 0; i < plan->cell_count; i++) {
+        const struct trial_spec *spec = &plan->cells[i].spec;
+        total_ns += (double)(spec->warmup_ns + spec->wait_window_ns + spec->duration_ns);
+    }
+    return total_ns;
+}
+
+/* The part is given its share of the time that all the parts would have. */
+static bool is_affordable(const struct study_design *design, const struct study_part *part,
+                          const struct plan *plan, struct error *error)
+{
+    double total_share = 0;
+    for (size_t i = 0; i < design->study->part_count; i++)
+        total_share += design->study->parts[i].share;
+    double round_ns =
+        (double)plan_round_ns(plan) - (1 - SMALLEST_OPTIONAL_SCALE) * windows_ns(plan);
+    double needed_ns = WANTED_ROUNDS * round_ns * total_share / part->share;
+    return !part->switches[PART_OPTIONAL] || needed_ns <= (double)design->sweep_ns ||
+           FAIL(error, "it needs a --budget of about %.0fmin",
+                ceil((needed_ns + LONGEST_REPORT_NS +
+                      fmin(needed_ns * CONFIRMATION_SHARE / (1 - CONFIRMATION_SHARE),
+                           LONGEST_CONFIRMATION_NS)) /
+                     60e9));
+}
+
 static bool plan_parts(struct study_design *design, json_t *records, struct error *error)
 {
     const struct study *study = design->study;
@@ -63,7 +80,8 @@ static bool plan_parts(struct study_design *design, json_t *records, struct erro
         struct request request;
         bool planned =
             request_of_part(design, part, &request, &cause) &&
-            plan_make(&design->plans[design->plan_count], &request, design->topology, &cause);
+            plan_make(&design->plans[design->plan_count], &request, design->topology, &cause) &&
+            is_affordable(design, part, &design->plans[design->plan_count], &cause);
         if (!planned && !part->switches[PART_OPTIONAL])
             return FAIL(error, "%s:%zu: [%s]: %s", study->source, part->line_number, part->name,
                         cause.message);
@@ -75,16 +93,6 @@ static bool plan_parts(struct study_design *design, json_t *records, struct erro
         design->shares[i] /= total_share;
     design->impossible = design->plan_count == 0;
     return !design->impossible || FAIL(error, "%s: %s", study->source, cause.message);
-}
-
-static double windows_ns(const struct plan *plan)
-{
-    double total_ns = 0;
-    for (size_t i = 0; i < plan->cell_count; i++) {
-        const struct trial_spec *spec = &plan->cells[i].spec;
-        total_ns += (double)(spec->warmup_ns + spec->wait_window_ns + spec->duration_ns);
-    }
-    return total_ns;
 }
 
 /* A window that the study sets itself is left alone. */
@@ -147,7 +155,7 @@ bool design_study(struct study_design *design, struct error *error)
 {
     double budget_ns = (double)design->budget_ns;
     design->seed = request_seed(design->overrides);
-    design->confirm_ns = (int64_t)(budget_ns * CONFIRMATION_SHARE);
+    design->confirm_ns = MIN((int64_t)(budget_ns * CONFIRMATION_SHARE), LONGEST_CONFIRMATION_NS);
     if (design->confirm_ns < SHORTEST_CONFIRMATION_NS)
         design->confirm_ns = 0;
     design->sweep_ns = design->budget_ns - design->confirm_ns -

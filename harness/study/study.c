@@ -1,6 +1,6 @@
 #include "harness/study/study.h"
 
-#include "harness/catalog/conditions.h"
+#include "harness/catalog/catalog.h"
 #include "harness/catalog/params.h"
 #include "harness/support/memory.h"
 #include "harness/support/quantity.h"
@@ -10,7 +10,7 @@
 
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_"
 
-const char *const part_switch_names[] = {"optional", "interaction", "ranking", NULL};
+const char *const part_switch_names[] = {"optional", "interaction", "ranking", "challenge", NULL};
 
 struct parser {
     struct study *study;
@@ -44,7 +44,6 @@ static bool begin_part(struct parser *parser, const struct text_line *line, stru
     part->name = name;
     part->line_number = line->number;
     part->arguments = copy_of(&parser->common.arguments);
-    part->if_available = copy_of(&parser->common.if_available);
     return true;
 }
 
@@ -80,13 +79,24 @@ static bool check_key(const char *key, struct error *error)
     return words_choose(&keys, "key", key, &position, error);
 }
 
+static bool add_available(struct study_part *part, const char *list, struct error *error)
+{
+    struct words names = {0};
+    struct error absent;
+    bool ok = words_split(&names, list, error);
+    for (size_t i = 0; ok && i < names.count; i++)
+        if (catalog_find_primitive(names.items[i], &absent))
+            words_add(&part->arguments, keep_format("--primitive=%s", names.items[i]));
+    return ok;
+}
+
 static bool set_in_part(struct study_part *part, const char *key, const char *text,
                         struct error *error)
 {
     if (strcmp(key, "share") == 0)
         return parse_real(text, 0.001, 1000, &part->share, error) || FAIL_WITHIN(error, "share");
     if (strcmp(key, "if-available") == 0)
-        return words_split(&part->if_available, text, error);
+        return add_available(part, text, error);
     for (size_t i = 0; i < PART_SWITCH_COUNT; i++)
         if (strcmp(key, part_switch_names[i]) == 0)
             return set_switch(&part->switches[i], key, text, error);

@@ -9,7 +9,13 @@
 enum { MAX_STUDY_BYTES = 1 << 20, MAX_STUDY_PARTS = 100 };
 
 /* Switches of a part. All but the first tell the report how to read it. */
-enum part_switch { PART_OPTIONAL, PART_INTERACTION, PART_RANKING, PART_SWITCH_COUNT };
+enum part_switch {
+    PART_OPTIONAL,
+    PART_INTERACTION,
+    PART_RANKING,
+    PART_CHALLENGE,
+    PART_SWITCH_COUNT
+};
 extern const char *const part_switch_names[PART_SWITCH_COUNT + 1];
 
 struct study_part {
@@ -19,7 +25,6 @@ struct study_part {
     double share; /* of the budget, relative to the other parts */
     bool switches[PART_SWITCH_COUNT];
     struct words arguments; /* as in a request */
-    struct words if_available;
 };
 
 struct study {
