@@ -35,6 +35,8 @@ add_compile_options(${LOCKBENCH_CODE_FLAGS}
   -Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla -Wwrite-strings
   -Wstrict-prototypes -Wmissing-prototypes -Wold-style-definition
   $<$<BOOL:${LOCKBENCH_WERROR}>:-Werror>)
+# Keeps the path of the checkout out of messages, and so out of an installed program.
+add_compile_options(-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 add_compile_definitions(_GNU_SOURCE)
 include_directories(${PROJECT_SOURCE_DIR})
 
@@ -45,6 +47,7 @@ link_libraries(${CMAKE_DL_LIBS})
 add_subdirectory(primitives)
 add_subdirectory(workloads)
 add_subdirectory(harness)
+add_subdirectory(harness/packaging)
 
 if(BUILD_TESTING)
   enable_testing()
