@@ -10,6 +10,7 @@ configure_file(host/build_facts.h.in generated/build_facts.h ESCAPE_QUOTES)
 
 include(embed.cmake)
 include(study/studies.cmake)
+include(published/published.cmake)
 
 file(GLOB base_sources CONFIGURE_DEPENDS support/*.c catalog/*.c)
 add_library(lockbench_base STATIC ${base_sources})

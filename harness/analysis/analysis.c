@@ -16,9 +16,8 @@ static void form_groups(struct analysis *analysis)
                         compares_locks(cell->record) ? "" : cell->lock_label);
         if (!json_object_get(positions, key)) {
             put_number(positions, key, (double)analysis->group_count);
-            const char *part = cell->record->part;
             APPEND(analysis->groups, analysis->group_count)->label =
-                keep_format("%s%s%s", part, *part ? ": " : "", group_label(cell));
+                label_within_study(cell->record, group_label(cell));
         }
         struct group *group = &analysis->groups[(size_t)get_number(positions, key)];
         *APPEND(group->cells, group->cell_count) = cell;

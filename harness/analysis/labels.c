@@ -102,3 +102,8 @@ const char *cell_label(const struct cell_summary *cell)
     return keep_format(compares_locks(cell->record) ? "%s on %s" : "%s with %s", cell->arm_label,
                        group_label(cell));
 }
+
+const char *label_within_study(const struct cell_record *cell, const char *label)
+{
+    return *cell->part ? keep_format("%s: %s", cell->part, label) : label;
+}

@@ -22,6 +22,8 @@ const char *param_label(const struct run_record *run, const char *name, const js
 const char *group_label(const struct cell_summary *cell);
 /* "futex on pgss think=1us, 2 workers" */
 const char *cell_label(const struct cell_summary *cell);
+/* "grid: pgss, 2 workers", or the label alone outside a study. */
+const char *label_within_study(const struct cell_record *cell, const char *label);
 bool compares_locks(const struct cell_record *cell);
 
 #endif

@@ -32,6 +32,17 @@ struct words setting_labels_of(const struct analysis *analysis)
     return labels;
 }
 
+struct words delay_instructions_of(const struct run_record *run)
+{
+    struct words delays = {0};
+    for (size_t i = 0; i < run->cell_count; i++) {
+        const char *delay = run->cells[i]->delay_instruction;
+        if (delay && strcmp(delay, "none") != 0)
+            words_add_once(&delays, delay);
+    }
+    return delays;
+}
+
 /* Cells are in the order of the plans, so those of a part are neighbours, as are its groups. */
 static struct analysis narrowed(const struct analysis *whole, const char *name)
 {

@@ -29,5 +29,7 @@ const char *confirmed_part(const struct run_record *run, const char *name);
 /* The distinct labels, in the order of the plan. */
 struct words arm_labels_of(const struct analysis *analysis);
 struct words setting_labels_of(const struct analysis *analysis);
+/* Those that were run: not "none". */
+struct words delay_instructions_of(const struct run_record *run);
 
 #endif

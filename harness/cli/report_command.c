@@ -1,6 +1,10 @@
 #include "harness/cli/commands.h"
 #include "harness/results/reader.h"
 #include "harness/run/execution.h"
+#include "harness/support/memory.h"
+#include "harness/views/side_by_side.h"
+
+#include <sys/param.h>
 
 int report_command(const struct invocation *invocation, struct error *error)
 {
@@ -9,17 +13,25 @@ int report_command(const struct invocation *invocation, struct error *error)
     if (!invocation_format(invocation, &format, error) ||
         !invocation_request(invocation, &request, error))
         return EXIT_USAGE;
-    if (invocation->operands.count != 1) {
-        error_set(error, "report needs a file that --output wrote");
+    const struct words *paths = &invocation->operands;
+    if (paths->count == 0 || paths->count > MAX_RUNS_COMPARED) {
+        error_set(error, "report needs a file that --output wrote, or up to %d of them",
+                  MAX_RUNS_COMPARED);
         return EXIT_USAGE;
     }
-    struct run_record *run = read_run_file(invocation->operands.items[0], error);
-    if (!run)
-        return EXIT_USAGE;
-    if (option_value(invocation, "metric"))
-        run->metric = request.metric;
-    if (option_value(invocation, "margin"))
-        run->margin = request.margin;
-    show_run(analyse(run), format, stdout);
-    return run_exit_status(run);
+    struct run_set runs = {KEEP(const struct analysis *, paths->count), paths->count};
+    int worst = EXIT_DONE;
+    for (size_t i = 0; i < paths->count; i++) {
+        struct run_record *run = read_run_file(paths->items[i], error);
+        if (!run)
+            return EXIT_USAGE;
+        /* Verdicts can stand side by side only if they answer the same question. */
+        const struct run_record *first = i > 0 ? runs.items[0]->run : run;
+        run->metric = option_value(invocation, "metric") ? request.metric : first->metric;
+        run->margin = option_value(invocation, "margin") ? request.margin : first->margin;
+        runs.items[i] = analyse(run);
+        worst = MAX(worst, run_exit_status(run));
+    }
+    show_runs(&runs, format, stdout);
+    return worst;
 }

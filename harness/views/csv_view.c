@@ -94,8 +94,9 @@ static json_t *figures_of(const struct cell_summary *cell)
     return row;
 }
 
-static void print_row(FILE *stream, const struct run_record *run, const struct words *names,
-                      const struct cell_summary *cell, const struct comparison *comparison)
+static void print_row(FILE *stream, const struct run_record *run, const char *prefix,
+                      const struct words *names, const struct cell_summary *cell,
+                      const struct comparison *comparison)
 {
     /* The cell's figures cover all rounds, so a regime's row must not carry them. */
     json_t *row =
@@ -107,7 +108,7 @@ static void print_row(FILE *stream, const struct run_record *run, const struct w
     put_text(row, "delay_instruction", cell->record->delay_instruction);
     put_text(row, "metric", metric_names[run->metric]);
     put_text(row, "run",
-             keep_format("%s %s", get_text(run->context, "host", "?"),
+             keep_format("%s%s %s", prefix, get_text(run->context, "host", "?"),
                          get_text(run->context, "date", "?")));
     for (size_t i = 0; i < names->count; i++) {
         print_field(stream, json_object_get(row, names->items[i]));
@@ -116,10 +117,21 @@ static void print_row(FILE *stream, const struct run_record *run, const struct w
     json_decref(row);
 }
 
-void print_csv(const struct analysis *analysis, FILE *stream)
+void print_csv_heading(FILE *stream)
 {
     struct words names = columns();
     fprintf(stream, "%s\n", words_join(&names, ","));
+}
+
+void print_csv(const struct analysis *analysis, FILE *stream)
+{
+    print_csv_heading(stream);
+    print_csv_rows(analysis, "", stream);
+}
+
+void print_csv_rows(const struct analysis *analysis, const char *prefix, FILE *stream)
+{
+    struct words names = columns();
     for (size_t i = 0; i < analysis->group_count; i++) {
         const struct group *group = &analysis->groups[i];
         size_t next = 0;
@@ -127,10 +139,10 @@ void print_csv(const struct analysis *analysis, FILE *stream)
             size_t first = next;
             while (next < group->comparison_count &&
                    group->comparisons[next].contender == group->cells[j])
-                print_row(stream, analysis->run, &names, group->cells[j],
+                print_row(stream, analysis->run, prefix, &names, group->cells[j],
                           &group->comparisons[next++]);
             if (next == first)
-                print_row(stream, analysis->run, &names, group->cells[j], NULL);
+                print_row(stream, analysis->run, prefix, &names, group->cells[j], NULL);
         }
     }
 }

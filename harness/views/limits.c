@@ -42,12 +42,7 @@ static void add_architecture(struct document *document, const struct run_record 
     const char *arch = get_text(run->context, "arch", NULL);
     if (!arch)
         return;
-    struct words delays = {0};
-    for (size_t i = 0; i < run->cell_count; i++) {
-        const char *delay = run->cells[i]->delay_instruction;
-        if (delay && strcmp(delay, "none") != 0)
-            words_add_once(&delays, delay);
-    }
+    struct words delays = delay_instructions_of(run);
     const char *elsewhere = strcmp(arch, "x86_64") == 0    ? "ISB or the atomics of AArch64"
                             : strcmp(arch, "aarch64") == 0 ? "PAUSE or the atomics of x86-64"
                                                            : "other architectures";

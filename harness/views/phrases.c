@@ -33,6 +33,12 @@ const char *metric_figure(enum metric metric, double value)
     return metric == METRIC_THROUGHPUT ? format_number(value) : format_time(value);
 }
 
+const char *cell_figure(const struct cell_summary *cell, enum metric metric)
+{
+    return metric_figure(metric, metric == METRIC_THROUGHPUT ? cell->ops_per_second.value
+                                                             : cell->judged.value);
+}
+
 const char *interval_phrase(const struct estimate *estimate)
 {
     if (isnan(estimate->low))

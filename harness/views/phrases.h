@@ -12,6 +12,8 @@ const char *metric_heading(enum metric metric);
 const char *without_full_stop(const char *text);
 /* "12.3 M", "1.50 us" */
 const char *metric_figure(enum metric metric, double value);
+/* The cell's figure by the metric; a throughput of 0 if every trial collapsed. */
+const char *cell_figure(const struct cell_summary *cell, enum metric metric);
 /* "0.981-1.012" */
 const char *interval_phrase(const struct estimate *estimate);
 /* "1.23 times (pgss, 2 workers)", with a warning if the row is unverified or unfair. */

@@ -53,10 +53,8 @@ static void add_row(struct ratio_table *view, const struct group *group,
     if (strcmp(heading, view->last_heading) != 0)
         table_add_heading(view->table, heading);
     view->last_heading = heading;
-    struct words cells = WORDS(keep_format("%u", baseline->record->workers),
-                               metric_figure(view->metric, view->metric == METRIC_THROUGHPUT
-                                                               ? baseline->ops_per_second.value
-                                                               : baseline->judged.value));
+    struct words cells =
+        WORDS(keep_format("%u", baseline->record->workers), cell_figure(baseline, view->metric));
     size_t first = cells.count;
     for (size_t i = 0; i < view->contenders.count; i++)
         words_add(&cells, "");

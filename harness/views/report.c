@@ -1,5 +1,6 @@
 #include "harness/views/report.h"
 
+#include "harness/plots/plots.h"
 #include "harness/support/json_values.h"
 #include "harness/support/memory.h"
 #include "harness/views/phrases.h"
@@ -64,16 +65,60 @@ static void add_evidence(struct document *document, const struct part *part)
         add_interaction_table(document, analysis);
 }
 
+void add_figures(struct document *document, const struct gallery *gallery, size_t first)
+{
+    for (size_t i = first; i < gallery->count; i++)
+        document_add_figure(document, gallery->figures[i]);
+}
+
+void add_drawing_problem(struct document *document, const struct gallery *gallery)
+{
+    if (!gallery_is_open(gallery))
+        document_add(document, BLOCK_PARAGRAPH,
+                     "%s figures are missing (%s). The tables hold the same results.",
+                     gallery->count > 0 ? "Further" : "The", gallery->problem.message);
+}
+
+static void add_plots(struct document *document, struct gallery *gallery,
+                      const struct analysis *part)
+{
+    size_t first = gallery->count;
+    plot_heat_map(gallery, part);
+    plot_ratios(gallery, part);
+    plot_scaling(gallery, part);
+    plot_tails(gallery, part);
+    plot_tradeoffs(gallery, part);
+    add_figures(document, gallery, first);
+}
+
 const struct document *full_report_of(const struct analysis *analysis,
                                       enum illustration illustration)
 {
-    (void)illustration;
     struct document *document = opening_of(analysis, false);
     add_limits(document, analysis);
     struct parts parts = parts_of(analysis);
-    for (size_t i = 0; i < parts.count; i++)
-        if (has_results(&parts.items[i]))
-            add_evidence(document, &parts.items[i]);
+    struct gallery gallery = gallery_for(analysis->run);
+    bool problem_told = false;
+    for (size_t i = 0; i < parts.count; i++) {
+        if (!has_results(&parts.items[i]))
+            continue;
+        add_evidence(document, &parts.items[i]);
+        if (illustration == WITHOUT_FIGURES || problem_told)
+            continue;
+        add_plots(document, &gallery, &parts.items[i].analysis);
+        add_drawing_problem(document, &gallery);
+        problem_told = !gallery_is_open(&gallery);
+    }
+    add_published(document, analysis);
+    size_t drawn = gallery.count;
+    if (illustration == WITH_FIGURES)
+        plot_timeline(&gallery, analysis);
+    if (gallery.count > drawn || analysis->regimes.count > 0)
+        document_add(document, BLOCK_HEADING, "The host over time");
+    add_regimes(document, analysis);
+    add_figures(document, &gallery, drawn);
+    if (!problem_told)
+        add_drawing_problem(document, &gallery);
     add_verdicts(document, analysis);
     add_cell_figures(document, analysis);
     add_method(document, analysis);

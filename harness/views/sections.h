@@ -4,6 +4,7 @@
 
 #include "harness/analysis/parts.h"
 #include "harness/analysis/sweep.h"
+#include "harness/plots/gallery.h"
 #include "harness/views/document.h"
 
 /* The finding in a sentence, and whatever limits it. */
@@ -27,6 +28,10 @@ void add_answer(struct document *document, const struct analysis *analysis, bool
 void add_limits(struct document *document, const struct analysis *analysis);
 void add_host_limits(struct document *document, const struct analysis *analysis);
 void add_method(struct document *document, const struct analysis *analysis);
+void add_published(struct document *document, const struct analysis *analysis);
+/* The gallery's figures from that position on. */
+void add_figures(struct document *document, const struct gallery *gallery, size_t first);
+void add_drawing_problem(struct document *document, const struct gallery *gallery);
 
 /* The rest take the analysis of one part. */
 void add_standings_answer(struct document *document, const struct analysis *analysis, bool brief);

@@ -51,8 +51,7 @@ static void add_cell(struct verdict_table *view, const struct cell_summary *cell
                      const struct comparison *rows, size_t count, bool name_baselines)
 {
     enum metric metric = view->analysis->run->metric;
-    const char *figure = metric_figure(
-        metric, metric == METRIC_THROUGHPUT ? cell->ops_per_second.value : cell->judged.value);
+    const char *figure = cell_figure(cell, metric);
     if (count == 0 || name_baselines) {
         bool is_baseline = view->analysis->comparison_count > 0 && cell->record->arm == 0;
         const char *role = !cell->ranked ? "not ranked" : is_baseline ? "baseline" : "";
