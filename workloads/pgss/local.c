@@ -9,7 +9,8 @@
 #define CLOCK_READS_PER_INTERVAL 16
 #define MOST_STATEMENTS_PER_CLOCK 256
 #define LOCK_TESTERS 2
-#define LOCK_TEST_NS 1000000
+#define LOCK_TEST_NAP_NS 1000000
+#define LOCK_TEST_MOST_NAPS 30
 
 static uint32_t bucket_count(uint32_t room)
 {
@@ -191,7 +192,16 @@ void pgss_flush_if_due(struct lb_worker *worker)
     local->flushes++;
 }
 
-/* The sleep lets the other tester in, if the lock does, even when both share one CPU. */
+/* Sleeping lets the other tester in, if the lock does, even when both share one CPU. */
+static void linger_for_other_tester(const struct pgss_lock_test *test)
+{
+    bool arrived = false;
+    for (int naps = 0; naps < LOCK_TEST_MOST_NAPS && !arrived; naps++) {
+        arrived = atomic_load(&test->finishers) >= LOCK_TESTERS;
+        nanosleep(&(struct timespec){.tv_nsec = LOCK_TEST_NAP_NS}, NULL);
+    }
+}
+
 static void test_lock(struct lb_worker *worker)
 {
     const struct pgss_shared *shared = worker->shared;
@@ -202,7 +212,7 @@ static void test_lock(struct lb_worker *worker)
     void *lock = pgss_lock_of(&shared->table, pgss_entry_at(&shared->table, 0));
     lb_acquire(&worker->lock, lock, 0);
     uint32_t before = *passes;
-    nanosleep(&(struct timespec){.tv_nsec = LOCK_TEST_NS}, NULL);
+    linger_for_other_tester(shared->lock_test);
     *passes = before + 1;
     lb_release(&worker->lock, lock, 0);
 }
