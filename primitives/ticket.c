@@ -12,6 +12,13 @@ struct ticket_lock {
     _Atomic uint32_t serving; /* written by the holder */
 };
 
+/* The holder keeps its ticket, so that releasing need not fetch the lock's line to read it first.
+ */
+static inline uint32_t *ticket_in(struct lb_node *node)
+{
+    return (uint32_t *)node;
+}
+
 static inline bool is_served(struct ticket_lock *lock, uint32_t ticket)
 {
     return atomic_load_explicit(&lock->serving, memory_order_acquire) == ticket;
@@ -19,9 +26,9 @@ static inline bool is_served(struct ticket_lock *lock, uint32_t ticket)
 
 static void acquire(void *address, struct lb_lock_context *context, struct lb_node *node)
 {
-    (void)node;
     struct ticket_lock *lock = address;
     uint32_t ticket = atomic_fetch_add_explicit(&lock->next, 1, memory_order_relaxed);
+    *ticket_in(node) = ticket;
     if (__builtin_expect(is_served(lock, ticket), 1))
         return;
     lb_count(&context->counters->contended, 1);
@@ -32,19 +39,19 @@ static void acquire(void *address, struct lb_lock_context *context, struct lb_no
 
 static bool try_acquire(void *address, struct lb_lock_context *context, struct lb_node *node)
 {
-    (void)context, (void)node;
+    (void)context;
     struct ticket_lock *lock = address;
     uint32_t ticket = atomic_load_explicit(&lock->serving, memory_order_acquire);
+    *ticket_in(node) = ticket;
     return atomic_compare_exchange_strong_explicit(&lock->next, &ticket, ticket + 1,
                                                    memory_order_relaxed, memory_order_relaxed);
 }
 
 static void release(void *address, struct lb_lock_context *context, struct lb_node *node)
 {
-    (void)context, (void)node;
+    (void)context;
     struct ticket_lock *lock = address;
-    uint32_t ticket = atomic_load_explicit(&lock->serving, memory_order_relaxed);
-    atomic_store_explicit(&lock->serving, ticket + 1, memory_order_release);
+    atomic_store_explicit(&lock->serving, *ticket_in(node) + 1, memory_order_release);
 }
 
 const struct lb_primitive ticket_primitive = {

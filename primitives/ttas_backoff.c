@@ -5,39 +5,63 @@
  * The holder meanwhile keeps the cache line and can take the lock again and again, so the
  * throughput is paid for in fairness.
  */
-#include "primitives/spinlock/spinlock.h"
+#include "arch.h"
+#include "primitives/primitive.h"
 
-enum { PARAM_BACKOFF_LIMIT };
+/* 0 free, 1 held. A whole word, since exchanging a byte is slower on some processors. */
+typedef _Atomic uint32_t backoff_lock;
+
+enum { PARAM_BACKOFF_START, PARAM_BACKOFF_LIMIT };
 
 static const struct lb_param params[] = {
+    [PARAM_BACKOFF_START] = {.name = "backoff_start",
+                             .summary = "delay instructions after the first failure",
+                             .type = LB_PARAM_INTEGER,
+                             .default_text = "16",
+                             .minimum = 1,
+                             .maximum = 1e6},
     [PARAM_BACKOFF_LIMIT] = {.name = "backoff_limit",
                              .summary = "the most delay instructions between two looks at the lock",
                              .type = LB_PARAM_INTEGER,
-                             .default_text = "256",
+                             .default_text = "1024",
                              .minimum = 1,
                              .maximum = 1e6},
     {.name = NULL},
 };
 
-static __attribute__((noinline)) void ttas_backoff_wait(spinlock *lock,
+/* Pairs with the store in release. */
+static bool try_acquire(void *lock, struct lb_lock_context *context, struct lb_node *node)
+{
+    (void)context, (void)node;
+    return atomic_exchange_explicit((backoff_lock *)lock, 1, memory_order_acquire) == 0;
+}
+
+static __attribute__((noinline)) void ttas_backoff_wait(backoff_lock *lock,
                                                         struct lb_lock_context *context)
 {
     uint64_t limit = (uint64_t)context->params[PARAM_BACKOFF_LIMIT].integer;
-    uint64_t delays = 1;
+    uint64_t delays = (uint64_t)context->params[PARAM_BACKOFF_START].integer;
     lb_count(&context->counters->contended, 1);
     do {
+        delays = delays < limit ? delays : limit;
         lb_count(&context->counters->spins, delays);
         for (uint64_t i = 0; i < delays; i++)
             arch_delay();
-        delays = 2 * delays < limit ? 2 * delays : limit;
-    } while (!spinlock_retry(lock, SPINLOCK_TTAS));
+        delays *= 2;
+        /* The read only filters: the exchange does the ordering. */
+    } while (atomic_load_explicit(lock, memory_order_relaxed) || !try_acquire(lock, NULL, NULL));
 }
 
 static void acquire(void *lock, struct lb_lock_context *context, struct lb_node *node)
 {
-    (void)node;
-    if (__builtin_expect(!spinlock_exchange(lock), 0))
+    if (__builtin_expect(!try_acquire(lock, context, node), 0))
         ttas_backoff_wait(lock, context);
+}
+
+static void release(void *lock, struct lb_lock_context *context, struct lb_node *node)
+{
+    (void)context, (void)node;
+    atomic_store_explicit((backoff_lock *)lock, 0, memory_order_release);
 }
 
 const struct lb_primitive ttas_backoff_primitive = {
@@ -46,10 +70,10 @@ const struct lb_primitive ttas_backoff_primitive = {
     .summary = "a TTAS whose delay doubles after each failure; it never sleeps",
     .capabilities = LB_TRY | LB_COUNTS_ALL,
     .delay_instruction = ARCH_DELAY_NAME,
-    .lock_size = sizeof(spinlock),
-    .lock_alignment = sizeof(spinlock),
+    .lock_size = sizeof(backoff_lock),
+    .lock_alignment = sizeof(backoff_lock),
     .params = params,
     .acquire = acquire,
-    .release = spinlock_release,
-    .try_acquire = spinlock_try_acquire,
+    .release = release,
+    .try_acquire = try_acquire,
 };
