@@ -6,7 +6,7 @@
  *
  * A worker decides to wait and raises LW_HAS_WAITERS in one compare-and-swap, so the holder that it
  * saw cannot leave without seeing the flag. It holds the list lock from before then until it is on
- * the list, so that holder finds it. A worker has arrived once it has the list lock.
+ * the list, so that holder finds it. Its place in the order dates from that compare-and-swap.
  */
 #include "primitives/lwlock/wait_list.h"
 
