@@ -1,17 +1,24 @@
 /*
- * The conformance suite over every built-in lock, or over those named as arguments. With --threads
- * first, the workers are threads, which is what ThreadSanitizer needs.
+ * The conformance suite over every built-in lock, or over those named as arguments.
+ *
+ *   --threads       the workers are threads, which is what ThreadSanitizer needs
+ *   --except=LOCK   leaves one lock out
+ *   --check=NAME    runs only that check
  */
 #include "tests/primitives/rig.h"
 
 #include "harness/catalog/catalog.h"
 #include "harness/support/memory.h"
 
+#include <getopt.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static enum conformance_isolation isolation = CONFORMANCE_PROCESSES;
 static char **chosen_names;
+static const struct conformance_check *chosen_check;
+static const char *excepted_name = "";
 
 static enum conformance_verdict due_verdict(const struct conformance_check *check,
                                             const struct lb_primitive *primitive)
@@ -34,7 +41,8 @@ static void run_every_check(const struct lb_primitive *primitive, const char *se
         .primitive = primitive, .params = params, .isolation = isolation};
     int64_t start_ns = lb_now_ns();
     for (const struct conformance_check *check = conformance_checks; check->name; check++)
-        CU_ASSERT(ends_as(due_verdict(check, primitive), "", check->name, &subject));
+        if (!chosen_check || check == chosen_check)
+            CU_ASSERT(ends_as(due_verdict(check, primitive), "", check->name, &subject));
     const char *obstacle = primitive_unavailable(primitive);
     if (obstacle)
         printf("\n    %-20s skipped: %s", primitive->name, obstacle);
@@ -49,7 +57,8 @@ static void locks_do_what_they_claim(void)
         run_every_check(builtin(*name), "");
     if (!*chosen_names)
         for (const struct lb_primitive *const *entry = catalog_primitives(); *entry; entry++)
-            run_every_check(*entry, "");
+            if (strcmp((*entry)->name, excepted_name) != 0)
+                run_every_check(*entry, "");
     printf("\n  ");
 }
 
@@ -74,11 +83,21 @@ static void names_are_unique(void)
 
 int main(int argc, char **argv)
 {
-    chosen_names = argv + 1;
-    if (argc > 1 && strcmp(argv[1], "--threads") == 0) {
-        isolation = CONFORMANCE_THREADS;
-        chosen_names++;
+    static const struct option options[] = {
+        {"threads", no_argument, NULL, 't'},
+        {"except", required_argument, NULL, 'e'},
+        {"check", required_argument, NULL, 'c'},
+        {0},
+    };
+    for (int option = 0; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
+        if (option == 't')
+            isolation = CONFORMANCE_THREADS;
+        else if (option == 'e')
+            excepted_name = optarg;
+        else if (option != 'c' || !(chosen_check = conformance_find(optarg)))
+            return EXIT_FAILURE;
     }
+    chosen_names = argv + optind;
     static const struct test_case cases[] = {
         TEST_CASE(locks_do_what_they_claim),
         TEST_CASE(tuned_locks_do_what_they_claim),
