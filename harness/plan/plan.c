@@ -14,6 +14,8 @@ enum { FEWEST_DEFAULT_RUNS = 6, MOST_DEFAULT_RUNS = 100 };
 /* Points that give equal cells are merged, so there may be more points than cells. */
 enum { MAX_POINTS = 10 * MAX_CELLS };
 #define LONGEST_RUN_DAYS 30
+/* Generous sizes for a saved trial. */
+enum { TRIAL_BYTES = 3000, TRIAL_BYTES_PER_WORKER = 8 };
 
 static bool next_point(struct point *point)
 {
@@ -70,6 +72,18 @@ int64_t plan_round_ns(const struct plan *plan)
     return total_ns;
 }
 
+/* Otherwise the run would end with results that cannot be read back. */
+static bool check_result_size(const struct plan *plan, struct error *error)
+{
+    size_t bytes = 0;
+    for (size_t i = 0; i < plan->cell_count; i++)
+        bytes += TRIAL_BYTES + TRIAL_BYTES_PER_WORKER * (size_t)plan->cells[i].spec.workers;
+    bytes *= plan->runs;
+    return bytes <= MAX_RESULT_FILE_BYTES ||
+           FAIL(error, "the results could take %zu MiB, and the limit is %zu MiB", bytes >> 20,
+                MAX_RESULT_FILE_BYTES >> 20);
+}
+
 bool plan_make(struct plan *plan, const struct request *request, const struct topology *topology,
                struct error *error)
 {
@@ -88,7 +102,7 @@ bool plan_make(struct plan *plan, const struct request *request, const struct to
     if (days > LONGEST_RUN_DAYS)
         return FAIL(error, "the run would take %.0f days, and the limit is %d", days,
                     LONGEST_RUN_DAYS);
-    return true;
+    return check_result_size(plan, error);
 }
 
 struct words plan_arguments(const struct plan *plan)

@@ -173,6 +173,27 @@ static bool sort_trials(const struct run_record *run, struct cell_record *cell, 
     return true;
 }
 
+/* A changed letter in a name or a parameter would otherwise move its trial to a cell of its own. */
+static bool sort_cells(struct run_record *run, struct error *error)
+{
+    if (run->cell_count > 0)
+        qsort(run->cells, run->cell_count, sizeof(struct cell_record *), by_plan);
+    for (size_t i = 1; i < run->cell_count; i++) {
+        const struct cell_record *rare = run->cells[i];
+        const struct cell_record *usual = run->cells[i - 1];
+        if (rare->plan_order != usual->plan_order || rare->number != usual->number)
+            continue;
+        if (rare->trial_count > usual->trial_count) {
+            rare = usual;
+            usual = run->cells[i];
+        }
+        return FAIL(error, "%s:%zu: damaged trial: line %zu gives cell %zu other names or settings",
+                    run->name, rare->trials[0]->line_number, usual->trials[0]->line_number,
+                    rare->number);
+    }
+    return true;
+}
+
 static bool finish_run(struct run_record *run, struct error *error)
 {
     if (!run->header)
@@ -180,8 +201,8 @@ static bool finish_run(struct run_record *run, struct error *error)
     for (size_t i = 0; i < run->cell_count; i++)
         if (!sort_trials(run, run->cells[i], error))
             return false;
-    if (run->cell_count > 0)
-        qsort(run->cells, run->cell_count, sizeof(struct cell_record *), by_plan);
+    if (!sort_cells(run, error))
+        return false;
     const char *part = NULL;
     const json_t *plan = NULL;
     json_object_foreach (run->plans, part, plan)
