@@ -5,6 +5,9 @@ foreach(subject IN ITEMS histogram host_files placement quantities regimes sched
                          verdicts)
   lockbench_unit_test(harness_${subject} SOURCES unit/test_${subject}.c LIBRARIES harness_rig)
 endforeach()
+lockbench_unit_test(harness_trial SOURCES unit/test_trial.c LIBRARIES harness_rig LABEL long)
+
+add_subdirectory(fuzz)
 
 # program_test(NAME LABEL...): program/NAME.sh, given the command that runs the program.
 function(program_test name)
@@ -22,3 +25,4 @@ program_test(views quick)
 program_test(conditions quick native)
 program_test(hostile_host long native)
 program_test(crowds long native)
+set_tests_properties(program_crowds PROPERTIES RUN_SERIAL ON)

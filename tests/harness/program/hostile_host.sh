@@ -4,7 +4,7 @@
 . "$(dirname "$0")/library.sh"
 
 # The leak checker needs a process and files of its own, which these tests take away.
-export ASAN_OPTIONS=detect_leaks=0
+export ASAN_OPTIONS=${ASAN_OPTIONS:-}:detect_leaks=0
 small=(--primitive=futex --workers=2 "${brief[@]}")
 endless=(--primitive=futex --workers=2 --duration=5ms --runs=100000 --deadline=60s --format=json)
 

@@ -107,6 +107,8 @@ test_damage_is_named_by_file_and_line() {
     damaged "run.jsonl:4: .*'seconds'" '4s/"seconds":/&-/'
     damaged "run.jsonl:4: .*'status'" '4s/"ok"/"fine"/'
     damaged "run.jsonl:4: .*'wait_histogram'" '4s/"wait_histogram":"/&x/'
+    damaged 'run.jsonl:4: .*other names or settings' '4s/"pgss"/"PGSS"/'
+    damaged 'run.jsonl:25: .*other names or settings' '25s/"entries":1/&0/'
     damaged 'run.jsonl:4: a zero byte' '4s/ok/\x00/'
     damaged 'run.jsonl:5: repeats the trial on line 4' 4p
     damaged 'run.jsonl:1: .*not the header' 1d

@@ -139,6 +139,7 @@ limits are .* and 3600s|--duration=61min
 limit of 1000000 trials|--runs=1000000
 limit is 20000 cells|--workers=$many --set=lines=$many --set=locks=$many
 days, and the limit is 30|--duration=60min --runs=1000
+limit is 4096 MiB|--primitive=futex --workers=1000 --duration=1ms --runs=900000
 half of this host's memory|--workload=queue --workers=16384 --set=ring_bytes=67108864
 END
 }

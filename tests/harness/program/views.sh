@@ -4,7 +4,7 @@
 # shellcheck source-path=SCRIPTDIR
 . "$(dirname "$0")/library.sh"
 
-formats=(text markdown csv json benchstat)
+formats=(text markdown csv json benchstat html)
 
 # jq works the figures out again from the trials; 2.570582 is Student's t for six pairs.
 test_a_format_1_file_still_gives_the_same_answers() {
@@ -17,6 +17,14 @@ test_a_format_1_file_still_gives_the_same_answers() {
         | (2.570582 * ($logs | map(pow(. - $mean; 2)) | add / 5 / 6 | sqrt)) as $half
         | [.ratio / ($mean | exp), .low / ($mean - $half | exp), .high / ($mean + $half | exp)]
         | all(. - 1 | fabs < 1e-6))'
+}
+
+test_a_format_1_study_still_reads() {
+    local format
+    for format in "${formats[@]}"; do
+        exits 0 report "${fixture%.jsonl}-study.jsonl" --format="$format"
+        says out lwlock
+    done
 }
 
 test_a_live_run_and_its_file_print_alike() {
@@ -79,6 +87,7 @@ test_names_from_a_file_stay_text() {
         ! grep -q $'\e' out || fail "$format passes a control character on"
         case $format in
         csv) ! grep -E '(^|,)"?=1' out || fail "a spreadsheet would run this" ;;
+        html) ! grep -F '|<b>' out || fail "this is markup" ;;
         markdown) ! grep -E '[^\\]<b>|1\+1\|' out || fail "this is markup" ;;
         esac
     done
@@ -101,6 +110,17 @@ test_a_trial_without_operations_is_a_collapse() {
     holds '.cells[1].collapses == 1 and .comparisons[0].pairs == 6'
     exits 0 report run.jsonl
     says out collapse
+}
+
+test_progress_goes_only_to_a_terminal() {
+    local run=(--primitive=futex --workers=1 --duration=100ms --runs=5 --deadline=60s)
+    exits 0 "${run[@]}"
+    [[ ! -s err ]]
+    command -v script >/dev/null || skip "there is no script(1) to make a terminal"
+    SHELL=$BASH script -qec "$(printf '%q ' "${program[@]}" "${run[@]}") >out" err \
+        >/dev/null </dev/null
+    says err 'trial [1-5] of 5.* remaining'
+    ! grep remaining out || fail "progress went to standard output"
 }
 
 test_the_locale_changes_nothing() {
