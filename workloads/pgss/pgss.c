@@ -191,6 +191,8 @@ static int set_up(const struct lb_trial *trial, struct lb_findings *findings)
         .turnover = at_offset(shared, layout.turnover_offset),
         .lock_test = at_offset(shared, layout.lock_test_offset),
     };
+    shared->stock =
+        shared->update == PGSS_UPDATE_LOCK && shared->version == PGSS_18 && !shared->track_planning;
     shared->turnover->evicted =
         (struct pgss_ledger){.tallies = {PGSS_EMPTY_TALLY, PGSS_EMPTY_TALLY}};
     for (uint32_t worker = 0; worker < trial->workers; worker++)

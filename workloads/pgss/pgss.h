@@ -22,6 +22,7 @@ struct pgss_shared {
     bool track_planning;
     bool evicts;
     bool has_readers;
+    bool stock;       /* update=lock, version=18 and track_planning=off */
     void *outer_lock; /* under RCU, only those who insert take it */
     struct popularity_column *popularity;
     struct pgss_table table;

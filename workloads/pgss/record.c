@@ -31,7 +31,8 @@ PGSS_SPECIALISED void update_entry(struct lb_worker *worker, struct pgss_entry *
     lb_release(&worker->lock, lock, 0);
 }
 
-static void tally_recording(struct pgss_tally *tally, const struct pgss_key *key, uint32_t ticks)
+static inline void tally_recording(struct pgss_tally *tally, const struct pgss_key *key,
+                                   uint32_t ticks)
 {
     uint64_t weight = pgss_weight_of(key);
     tally->weighted_calls += weight;
@@ -77,7 +78,7 @@ PGSS_SPECIALISED bool record_by(struct lb_worker *worker, const struct pgss_key 
     return record_as(worker, key, phase, update, PGSS_15);
 }
 
-static bool record(struct lb_worker *worker, const struct pgss_key *key, enum pgss_phase phase)
+static bool record_any(struct lb_worker *worker, const struct pgss_key *key, enum pgss_phase phase)
 {
     const struct pgss_shared *shared = worker->shared;
     if (shared->update == PGSS_UPDATE_LOCK)
@@ -104,7 +105,7 @@ static void count_watched_call(struct pgss_recorder *recorder)
     atomic_store_explicit(&recorder->watched_calls, calls + 1, memory_order_release);
 }
 
-bool pgss_run_statement(struct lb_worker *worker)
+PGSS_SPECIALISED bool run_statement(struct lb_worker *worker, bool stock)
 {
     const struct pgss_shared *shared = worker->shared;
     struct pgss_recorder *recorder = worker->state;
@@ -115,9 +116,12 @@ bool pgss_run_statement(struct lb_worker *worker)
     struct pgss_key key = pgss_key_of(statement);
 
     bool found = true;
-    if (shared->track_planning)
-        found = look_up(worker, &key) && record(worker, &key, PGSS_PLAN);
-    if (!found || !record(worker, &key, PGSS_EXECUTE)) {
+    if (!stock && shared->track_planning)
+        found = look_up(worker, &key) && record_any(worker, &key, PGSS_PLAN);
+    if (found)
+        found = stock ? record_as(worker, &key, PGSS_EXECUTE, PGSS_UPDATE_LOCK, PGSS_18)
+                      : record_any(worker, &key, PGSS_EXECUTE);
+    if (!found) {
         if (!recorder->reported)
             worker->violation(worker, "entry %" PRIu32 " has gone from the hash table", statement);
         recorder->reported = true;
@@ -126,7 +130,16 @@ bool pgss_run_statement(struct lb_worker *worker)
 
     if (shared->has_readers && statement == PGSS_WATCHED_STATEMENT)
         count_watched_call(recorder);
-    if (shared->update == PGSS_UPDATE_LOCAL)
+    if (!stock && shared->update == PGSS_UPDATE_LOCAL)
         pgss_flush_if_due(worker);
     return true;
+}
+
+/* The default has a copy of its own, so that it does not pay for choosing among the designs. */
+bool pgss_run_statement(struct lb_worker *worker)
+{
+    const struct pgss_shared *shared = worker->shared;
+    if (__builtin_expect(shared->stock, 1))
+        return run_statement(worker, true);
+    return run_statement(worker, false);
 }
