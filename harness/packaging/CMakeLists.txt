@@ -39,8 +39,9 @@ if(HELP2MAN)
       ${HELP2MAN} --no-info --version-string=${PROJECT_VERSION}
       "--source=Lockbench ${PROJECT_VERSION}" --include=${CMAKE_CURRENT_SOURCE_DIR}/manual.h2m
       --output=${manual_page} ${program}
+    COMMAND sed -i -f ${CMAKE_CURRENT_SOURCE_DIR}/manual.sed ${manual_page}
     WORKING_DIRECTORY ${PROJECT_BINARY_DIR}/bin
-    DEPENDS harness manual.h2m
+    DEPENDS harness manual.h2m manual.sed
     VERBATIM)
   add_custom_target(manual_page ALL DEPENDS ${manual_page})
   install(FILES ${manual_page} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
