@@ -18,9 +18,11 @@ scripts() {
     } | sort -zu
 }
 
-# clang-tidy counts aloud the warnings that it has suppressed in system headers.
+# The analyser's default budget of paths for each function would take most of CI's time. The sed
+# drops clang-tidy's count of the warnings that it has suppressed in system headers.
 tidy() {
-    xargs -0 -r -P "$(nproc)" -I {} clang-tidy --quiet {} "$@" 2>&1 |
+    xargs -0 -r -P "$(nproc)" -I {} clang-tidy --quiet \
+        --extra-arg={-Xclang,-analyzer-config,-Xclang,max-nodes=20000} {} "$@" 2>&1 |
         sed -E '/^[0-9]+ warnings? generated\.$/d'
 }
 
