@@ -1,5 +1,6 @@
 /*
- * The shortest names that tell a run's cells apart: they leave out what never varies.
+ * The shortest names that tell a run's cells apart: they leave out what never varies, or in a
+ * study what never varies within the part.
  *
  *   lock_label      "ttas-isb spins=100"
  *   arm_label       the lock's label, or "hold=1us" when another axis is compared; "#2" marks a
@@ -15,6 +16,8 @@ void label_cells(const struct run_record *run, struct cell_summary *cells);
 
 /* Keeps each owner's first set of parameters, with null for every value that has varied since. */
 void note_steady_params(json_t *by_owner, const char *owner, const json_t *params);
+/* For both the workload and the lock. */
+void note_steady_cell(json_t *by_owner, const struct cell_record *cell);
 
 /* "think=200ns" */
 const char *param_label(const struct run_record *run, const char *name, const json_t *value);
@@ -24,6 +27,8 @@ const char *group_label(const struct cell_summary *cell);
 const char *cell_label(const struct cell_summary *cell);
 /* "grid: pgss, 2 workers", or the label alone outside a study. */
 const char *label_within_study(const struct cell_record *cell, const char *label);
+/* "readers=1, entries=100": fixed within the part, but not in the whole run. Often empty. */
+const char *conditions_of_part(const struct run_record *run, const char *part);
 bool compares_locks(const struct cell_record *cell);
 
 #endif

@@ -1,5 +1,6 @@
 #include "harness/analysis/parts.h"
 
+#include "harness/analysis/labels.h"
 #include "harness/support/json_values.h"
 #include "harness/support/memory.h"
 
@@ -74,11 +75,13 @@ static void add_part(struct parts *parts, const struct analysis *analysis, const
     for (size_t i = 0; i < parts->count; i++)
         if (strcmp(parts->items[i].name, name) == 0)
             return;
+    const char *conditions = conditions_of_part(analysis->run, name);
     *APPEND(parts->items, parts->count) = (struct part){
         .name = name,
         .question = get_text(description, "question", NULL),
         .unanswered = get_text(description, "unanswered", NULL),
         .confirms = confirmed_part(analysis->run, name),
+        .title = *conditions ? keep_format("%s, with %s", name, conditions) : name,
         .interaction = json_is_true(json_object_get(description, "interaction")),
         .ranking = json_is_true(json_object_get(description, "ranking")),
         .analysis = narrowed(analysis, name),

@@ -9,6 +9,7 @@ struct part {
     const char *question;   /* or NULL */
     const char *unanswered; /* why this host could not run it, or NULL */
     const char *confirms;   /* the part of which it repeats one comparison, or NULL */
+    const char *title;      /* its name, with the conditions that its labels leave out */
     bool interaction;
     bool ranking;
     /* Only its own cells, groups and comparisons, with the verdicts of the whole run. */

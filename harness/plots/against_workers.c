@@ -100,7 +100,8 @@ void plot_scaling(struct gallery *gallery, const struct analysis *analysis)
     draw_chart_by_turns(
         gallery, &chart, "scaling",
         keep_format("%s against workers, with 95%% intervals; %s is better. Shading "
-                    "marks more workers than CPUs. Each panel has its own scale.%s",
+                    "marks more workers than CPUs. Each panel has its own scale, and an interval "
+                    "that meets the edge goes on beyond it.%s",
                     subjects[run->metric], run->metric == METRIC_THROUGHPUT ? "higher" : "lower",
                     complete ? "" : TOO_MANY_PANELS));
 }

@@ -13,7 +13,7 @@ enum {
     RIGHT_PX = 16,
     TOP_PX = 2 * LINE_PX + 10,
     BOTTOM_PX = 48,
-    KEY_PX = 30, /* of a legend's marker */
+    KEY_PX = 34, /* of a legend's marker */
     LONGEST_NAME = 52,
 };
 /* How far beyond the points an interval may stretch its axis. */
@@ -24,7 +24,7 @@ enum {
 static const char *const colours[COLOUR_COUNT] = {"#000000", "#d55e00", "#0072b2", "#009e73",
                                                   "#e69f00", "#cc79a7", "#56b4e9"};
 /* gnuplot's filled shapes; the number before each is its hollow form. */
-static const int shapes[SHAPE_COUNT] = {7, 5, 9, 13, 11, 15};
+static const int shapes[SHAPE_COUNT] = {7, 5, 9, 15, 11, 13};
 
 size_t chart_series(struct chart *chart, const char *label, size_t style)
 {
@@ -78,10 +78,10 @@ static double add_legend(struct script *script, const struct chart *chart)
         y_px = (double)line * (LINE_PX + 1);
         if (script)
             script_label(script, shortened(chart->series[i].label, LONGEST_NAME), x_px, y_px,
-                         keep_format("left offset 0.3,0 point %s",
+                         keep_format("left offset 0.4,-0.22 point %s",
                                      marker_of(&chart->series[i], false, 0.8)));
     }
-    return y_px + LINE_PX / 2.0;
+    return y_px + LINE_PX * 0.8;
 }
 
 static void settle_axes(struct panel *panel, const struct chart *chart)
@@ -119,8 +119,8 @@ static void add_ticks(struct script *script, const char *name, const struct axis
     if (ticks.count == 0)
         fprintf(script->stream, "unset %stics\n", name);
     else
-        fprintf(script->stream, "set %stics nomirror out scale 0.5 (%s)\n", name,
-                words_join(&ticks, ","));
+        fprintf(script->stream, "set %stics nomirror out scale 0.5 offset 0,%g (%s)\n", name,
+                *name == 'x' ? 0.35 : 0, words_join(&ticks, ","));
 }
 
 /* The shade begins half-way between the last count that fits the CPUs and the first that does not.

@@ -28,7 +28,7 @@ void plot_timeline(struct gallery *gallery, const struct analysis *analysis)
     struct panel panels[] = {
         {.title = "Each trial over the mean of its cell",
          .x = time,
-         .y.label = "ratio (log)",
+         .y.label = keep_format("%s ratio (log)", metric_names[run->metric]),
          .reference_y = 1},
         {.title = "Passing a cache line, before each trial",
          .x = time,

@@ -114,9 +114,9 @@ void add_answer(struct document *document, const struct analysis *analysis, bool
         if (part->confirms)
             continue;
         if (part->question)
-            document_add(document, BLOCK_SUBHEADING, "%s (%s)", part->question, part->name);
+            document_add(document, BLOCK_SUBHEADING, "%s [%s]", part->question, part->title);
         else if (*part->name)
-            document_add(document, BLOCK_SUBHEADING, "%s", part->name);
+            document_add(document, BLOCK_SUBHEADING, "%s", part->title);
         if (part->analysis.group_count > 0)
             add_findings(document, part, brief);
         else if (part->unanswered)

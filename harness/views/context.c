@@ -30,10 +30,8 @@ void add_host(struct document *document, const json_t *context)
 static void add_fixed_params(struct document *document, const struct run_record *run)
 {
     json_t *fixed = keep_json(json_object());
-    for (size_t i = 0; i < run->cell_count; i++) {
-        note_steady_params(fixed, run->cells[i]->workload, run->cells[i]->params);
-        note_steady_params(fixed, run->cells[i]->primitive, run->cells[i]->primitive_params);
-    }
+    for (size_t i = 0; i < run->cell_count; i++)
+        note_steady_cell(fixed, run->cells[i]);
     json_t *owners_by_text = keep_json(json_object());
     const char *owner = NULL;
     json_t *params = NULL;

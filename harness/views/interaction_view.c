@@ -6,6 +6,7 @@
 #include "harness/views/sections.h"
 
 #include <math.h>
+#include <string.h>
 
 static const char *pair_name(const struct interaction *interaction, enum corner baseline)
 {
@@ -23,6 +24,17 @@ static const char *example_sentence(const struct interaction *interaction, enum 
                        short_estimate(&interaction->combined),
                        short_estimate(&interaction->of_ratios.ratio),
                        caveats.count ? keep_format(" (%s)", words_join(&caveats, ", ")) : "");
+}
+
+static const char *other_settings_phrase(const size_t counts[VERDICT_COUNT], double margin)
+{
+    struct words parts = {0};
+    if (counts[VERDICT_EQUIVALENT] > 0)
+        words_add(&parts, keep_format("independent within %g%% in %zu", margin * 100,
+                                      counts[VERDICT_EQUIVALENT]));
+    if (counts[VERDICT_INCONCLUSIVE] > 0)
+        words_add(&parts, keep_format("inconclusive in %zu", counts[VERDICT_INCONCLUSIVE]));
+    return parts.count > 0 ? keep_format(" (%s)", words_join(&parts, ", ")) : "";
 }
 
 static double strength(const struct interaction *interaction)
@@ -46,13 +58,11 @@ void add_interaction_answer(struct document *document, const struct analysis *an
             (!strongest || strength(item) > strength(strongest)))
             strongest = item;
     }
-    const char *rest = keep_format("independent within %g%% in %zu, and inconclusive in %zu",
-                                   analysis->run->margin * 100, counts[VERDICT_EQUIVALENT],
-                                   counts[VERDICT_INCONCLUSIVE]);
+    const char *rest = other_settings_phrase(counts, analysis->run->margin);
     if (strongest)
         document_add(document, BLOCK_BULLET,
                      "The two changes interact: the effect of one depends on the other in %zu of "
-                     "%s (%s). Most strongly, %s.",
+                     "%s%s. Most strongly, %s.",
                      counts[VERDICT_FASTER] + counts[VERDICT_SLOWER], counted(all.count, "setting"),
                      rest, example_sentence(strongest, analysis->run->metric));
     else if (counts[VERDICT_INCONCLUSIVE] == 0)
@@ -63,7 +73,7 @@ void add_interaction_answer(struct document *document, const struct analysis *an
     else
         document_add(document, BLOCK_BULLET,
                      "Whether the effect of one change depends on the other is not settled. No "
-                     "interaction was shown in %s (%s).",
+                     "interaction was shown in %s%s.",
                      counted(all.count, "setting"), rest);
 }
 
@@ -75,15 +85,19 @@ void add_interaction_table(struct document *document, const struct analysis *ana
     if (all.count == 0)
         return;
     document_add(document, BLOCK_SUBHEADING, "Interaction");
-    struct table *table = document_add_table(document, "l",
-                                             WORDS("", pair_name(all.items, CORNER_NEITHER),
-                                                   pair_name(all.items, CORNER_SECOND),
-                                                   "ratio of ratios", "the changes"));
+    struct table *table = document_add_table(
+        document, "l", WORDS("workers", "first", "second", "second / first", "the changes"));
+    const char *last_heading = "";
     unsigned caveats = 0;
     for (const struct interaction *item = all.items; item < all.items + all.count; item++) {
         const struct comparison *test = &item->of_ratios;
-        const char *place = all.count > analysis->group_count ? cell_label(test->baseline)
-                                                              : group_label(test->baseline);
+        const char *heading = test->baseline->setting_label;
+        if (all.count > analysis->group_count)
+            heading = keep_format("%s, from %s", heading, test->baseline->arm_label);
+        if (strcmp(heading, last_heading) != 0)
+            table_add_heading(table, heading);
+        last_heading = heading;
+        const char *place = keep_format("%u", test->baseline->record->workers);
         caveats |= test->caveats;
         table_add_row(table,
                       WORDS(place, short_estimate(&item->alone), short_estimate(&item->combined),
@@ -92,8 +106,10 @@ void add_interaction_table(struct document *document, const struct analysis *ana
                                         caveat_letters(test->caveats))));
     }
     document_add(document, BLOCK_PARAGRAPH,
-                 "Ratios of %s, with 95%% intervals. The ratio of ratios is the second over the "
-                 "first, taken within each round; it is 1 if the two changes simply multiply.",
-                 metric_phrase(analysis->run->metric));
+                 "The first ratio is the %s of %s, and the second that of %s, with 95%% intervals. "
+                 "Their quotient, the ratio of ratios, is taken within each round; it is 1 if the "
+                 "two changes simply multiply.",
+                 metric_phrase(analysis->run->metric), pair_name(all.items, CORNER_NEITHER),
+                 pair_name(all.items, CORNER_SECOND));
     add_caveat_legend(document, caveats);
 }

@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-/* Rows of a table, each collecting the ratios of one place and setting. */
+/* Rows of a table, each collecting the ratios of one setting at one place. */
 struct series_rows {
     struct words keys;
     struct series_row {
@@ -27,20 +27,21 @@ static void add_to_series(struct series_rows *rows, const char *place, const cha
     if (rows->keys.count > rows->count)
         *APPEND(rows->items, rows->count) = (struct series_row){place, setting, {0}};
     words_add(&rows->items[words_find(&rows->keys, key)].ratios,
-              isnan(processes) ? ratio : keep_format("%.0f: %s", processes, ratio));
+              isnan(processes) ? ratio : keep_format("%s at %.0f", ratio, processes));
 }
 
-static void add_series_rows(struct table *table, const char *heading, struct series_rows rows)
+static void add_series_rows(struct table *table, struct series_rows rows)
 {
-    table_add_heading(table, heading);
-    for (size_t i = 0; i < rows.count; i++)
-        table_add_row(table, WORDS(rows.items[i].place, rows.items[i].setting,
-                                   words_join(&rows.items[i].ratios, "; ")));
+    for (size_t i = 0; i < rows.count; i++) {
+        if (i == 0 || strcmp(rows.items[i].place, rows.items[i - 1].place) != 0)
+            table_add_heading(table, rows.items[i].place);
+        table_add_row(table, WORDS(rows.items[i].setting, words_join(&rows.items[i].ratios, "; ")));
+    }
 }
 
 /* Always of throughput, since that is what was published. */
-static void add_our_ratio(struct series_rows *rows, const struct cell_summary *baseline,
-                          const struct cell_summary *contender)
+static void add_our_ratio(struct series_rows *rows, const struct part *part,
+                          const struct cell_summary *baseline, const struct cell_summary *contender)
 {
     struct estimate ratio = paired_ratio(&(struct pairing){
         .baseline = baseline, .contender = contender, .metric = METRIC_THROUGHPUT});
@@ -49,32 +50,37 @@ static void add_our_ratio(struct series_rows *rows, const struct cell_summary *b
         caveat_keys((baseline->caveats | contender->caveats) & INHERITED_CAVEATS);
     const char *text = short_estimate(&ratio);
     if (ratio.count > 0)
-        add_to_series(rows, *contender->record->part ? contender->record->part : "this run",
-                      keep_format("%s%s", contender->setting_label, lock_settings),
-                      contender->record->workers,
-                      caveats.count ? keep_format("%s [%s]", text, words_join(&caveats, ", "))
-                                    : text);
+        add_to_series(
+            rows,
+            keep_format("This host, a microbenchmark%s%s", *part->title ? ": " : "", part->title),
+            keep_format("%s%s", contender->setting_label, lock_settings),
+            contender->record->workers,
+            caveats.count ? keep_format("%s [%s]", text, words_join(&caveats, ", ")) : text);
+}
+
+static void add_our_ratios(struct series_rows *rows, const struct part *part,
+                           const struct group *group, struct published_pair pair)
+{
+    for (size_t i = 0; i < group->cell_count; i++) {
+        const struct cell_record *baseline = group->cells[i]->record;
+        if (strcmp(baseline->primitive, pair.baseline) != 0)
+            continue;
+        for (size_t j = 0; j < group->cell_count; j++) {
+            const struct cell_record *contender = group->cells[j]->record;
+            if (strcmp(contender->primitive, pair.contender) == 0 &&
+                json_equal(baseline->primitive_params, contender->primitive_params))
+                add_our_ratio(rows, part, group->cells[i], group->cells[j]);
+        }
+    }
 }
 
 static struct series_rows our_rows(const struct analysis *analysis, struct published_pair pair)
 {
     struct series_rows rows = {0};
-    for (size_t i = 0; i < analysis->group_count; i++) {
-        const struct group *group = &analysis->groups[i];
-        if (confirmed_part(analysis->run, group->cells[0]->record->part))
-            continue;
-        for (size_t j = 0; j < group->cell_count; j++) {
-            const struct cell_record *baseline = group->cells[j]->record;
-            if (strcmp(baseline->primitive, pair.baseline) != 0)
-                continue;
-            for (size_t k = 0; k < group->cell_count; k++) {
-                const struct cell_record *contender = group->cells[k]->record;
-                if (strcmp(contender->primitive, pair.contender) == 0 &&
-                    json_equal(baseline->primitive_params, contender->primitive_params))
-                    add_our_ratio(&rows, group->cells[j], group->cells[k]);
-            }
-        }
-    }
+    struct parts parts = parts_of(analysis);
+    for (const struct part *part = parts.items; part < parts.items + parts.count; part++)
+        for (size_t i = 0; !part->confirms && i < part->analysis.group_count; i++)
+            add_our_ratios(&rows, part, &part->analysis.groups[i], pair);
     return rows;
 }
 
@@ -92,9 +98,11 @@ static struct series_rows their_rows(struct published_pair pair, struct citation
         const struct published_ratio *ratio = &ratios.items[i];
         if (citations->wanted && !words_contain(citations->wanted, ratio->source))
             continue;
-        add_to_series(&rows, keep_format("%s: %s", ratio->source, ratio->machine),
-                      keep_format("%s %s", ratio->benchmark, ratio->setting), ratio->processes,
-                      short_ratio(ratio->speedup));
+        add_to_series(
+            &rows,
+            keep_format("Other hardware, a whole server: %s (%s)", ratio->benchmark, ratio->source),
+            keep_format("%s, %s", ratio->machine, ratio->setting), ratio->processes,
+            short_ratio(ratio->speedup));
         words_add_once(&citations->sources, ratio->source);
         if (published_note(ratio->benchmark))
             words_add_once(&citations->notes, published_note(ratio->benchmark));
@@ -116,15 +124,16 @@ static void add_pair(struct document *document, const struct analysis *analysis,
         document_add(document, BLOCK_HEADING, "Beside published figures");
         document_add(document, BLOCK_PARAGRAPH,
                      "The published figures come from other hardware (AArch64 cloud servers, where "
-                     "the delay is ISB) and from a whole PostgreSQL server. They have no "
+                     "the delay is ISB) and from a whole PostgreSQL server. Unlike ours (95%%), "
+                     "they have no "
                      "intervals, and this run neither confirms nor refutes them. Every ratio is "
                      "one of throughput: above 1, the first variant named is the faster.");
     }
     document_add(document, BLOCK_SUBHEADING, "%s over %s", pair.contender, pair.baseline);
     struct table *table =
-        document_add_table(document, "l", WORDS("where", "setting", "processes: ratio"));
-    add_series_rows(table, "This host: a microbenchmark, with 95% intervals", ours);
-    add_series_rows(table, "Published: other hardware, and a whole server", theirs);
+        document_add_table(document, "l", WORDS("setting", "ratio at a number of processes"));
+    add_series_rows(table, ours);
+    add_series_rows(table, theirs);
 }
 
 void add_published(struct document *document, const struct analysis *analysis)

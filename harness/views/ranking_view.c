@@ -32,22 +32,29 @@ static void add_winners(struct document *document, const struct analysis *analys
     for (size_t i = 0; i < ranking.entrant_count; i++) {
         const struct entrant *entrant = &ranking.entrants[i];
         if (entrant->wins > 0)
-            words_add(&winners, keep_format("%s in %zu", entrant->label, entrant->wins));
+            words_add(&winners, keep_format("%s (in %zu)", entrant->label, entrant->wins));
         if (entrant->wins + entrant->ties == analysis->group_count)
             words_add(&unbeaten, entrant->label);
     }
     size_t clear = 0;
     for (size_t i = 0; i < analysis->group_count; i++)
         clear += ranking.podiums[i].best && ranking.podiums[i].tied.count == 0;
-    document_add(document, BLOCK_BULLET,
-                 "Of %s, the best %s was measured with %s. The leader is clear of every rival in "
-                 "%zu of them%s. %s",
+    const char *certainty = "The leader is clear of every rival in each.";
+    if (clear < analysis->group_count)
+        certainty = keep_format("The leader is clear of every rival in %zu of them, and first "
+                                "place is inconclusive in %zu.",
+                                clear, analysis->group_count - clear);
+    const char *everywhere = "Each is shown to trail the best somewhere.";
+    if (unbeaten.count > MOST_NAMED)
+        everywhere = keep_format("The rounds are too few to rule out %zu of the %zu as the best "
+                                 "everywhere.",
+                                 unbeaten.count, ranking.entrant_count);
+    else if (unbeaten.count > 0)
+        everywhere =
+            keep_format("Never shown to trail the best: %s.", words_in_prose(&unbeaten, "and"));
+    document_add(document, BLOCK_BULLET, "Of %s, the best %s was measured with %s. %s %s",
                  counted(analysis->group_count, "setting"), metric_phrase(analysis->run->metric),
-                 some_in_prose(winners, MOST_NAMED), clear,
-                 clear < analysis->group_count ? "; in the rest, first place is inconclusive" : "",
-                 unbeaten.count == 0 ? "None is the best, or level with it, everywhere."
-                                     : keep_format("Never shown to trail the best: %s.",
-                                                   some_in_prose(unbeaten, MOST_NAMED)));
+                 some_in_prose(winners, MOST_NAMED), certainty, everywhere);
 }
 
 static const char *loss_phrase(const struct entrant *entrant, enum metric metric)
@@ -69,18 +76,19 @@ void add_ranking_answer(struct document *document, const struct analysis *analys
     while (sound < ranking.entrant_count && ranking.entrants[sound].failures == 0)
         sound++;
     if (sound > 1)
-        document_add(document, BLOCK_BULLET,
-                     "The smallest worst loss against the best of a setting belongs to %s. The "
-                     "largest belongs to %s.",
-                     loss_phrase(&ranking.entrants[0], analysis->run->metric),
-                     loss_phrase(&ranking.entrants[sound - 1], analysis->run->metric));
+        document_add(
+            document, BLOCK_BULLET,
+            "As measured, the smallest worst loss against the best of a setting belongs to %s. The "
+            "largest belongs to %s.",
+            loss_phrase(&ranking.entrants[0], analysis->run->metric),
+            loss_phrase(&ranking.entrants[sound - 1], analysis->run->metric));
 }
 
-void add_losses_table(struct document *document, const struct analysis *analysis)
+void add_losses_table(struct document *document, const struct analysis *analysis, bool brief)
 {
     struct ranking ranking = ranking_of(analysis);
-    struct table *table =
-        document_add_table(document, "lrrl", WORDS("", "best", "level", "worst loss", "where"));
+    struct table *table = document_add_table(
+        document, "lrrl", WORDS("", "best", "unsure", "worst loss", brief ? NULL : "where"));
     unsigned caveats = 0;
     for (size_t i = 0; i < ranking.entrant_count; i++) {
         const struct entrant *entrant = &ranking.entrants[i];
@@ -98,9 +106,10 @@ void add_losses_table(struct document *document, const struct analysis *analysis
                                    keep_format("%zu", entrant->ties), size, place));
     }
     document_add(document, BLOCK_PARAGRAPH,
-                 "Of %s, those in which each had the best figure, and those in which it cannot be "
-                 "told from the best. The worst loss is its %s over the best's, with a 95%% "
-                 "interval. It is an extreme picked from noisy figures, so it tends to overstate.",
+                 "Of %s, \"best\" counts those in which it had the best figure, and \"unsure\" "
+                 "those in which the rounds cannot tell it from the best, allowing for every "
+                 "possible pair. The worst loss is its %s over the best's, with a 95%% interval. "
+                 "It is an extreme picked from noisy figures, so it tends to overstate.",
                  counted(analysis->group_count, "setting"), metric_phrase(analysis->run->metric));
     add_caveat_legend(document, caveats);
 }

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { MOST_ROWS_UNFOLDED = 40, LONGEST_UNBROKEN_CELL = 28 };
+enum { MOST_ROWS_UNFOLDED = 45, LONGEST_UNBROKEN_CELL = 28 };
 
 /* The policy makes a browser refuse any script or request, should escaping ever fail. */
 static const char page_head[] =

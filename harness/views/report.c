@@ -53,10 +53,11 @@ static void add_evidence(struct document *document, const struct part *part)
 {
     const struct analysis *analysis = &part->analysis;
     document_add(document, BLOCK_HEADING, "Results%s%s", *part->name ? ": " : "", part->name);
-    if (part->question)
-        document_add(document, BLOCK_PARAGRAPH, "%s", part->question);
+    if (part->question || part->title != part->name)
+        document_add(document, BLOCK_PARAGRAPH, "%s%s", part->question ?: "",
+                     part->title == part->name ? "" : keep_format(" [%s]", part->title));
     if (is_tournament(part)) {
-        add_losses_table(document, analysis);
+        add_losses_table(document, analysis, false);
         add_winners_table(document, analysis);
     } else if (analysis->comparison_count > 0) {
         add_marks(document, analysis, add_ratio_table(document, analysis, SIZE_MAX));
@@ -140,10 +141,10 @@ static void add_key_tables(struct document *document, const struct analysis *ana
     bool marked = false;
     for (size_t i = 0; i < count; i++) {
         if (count > 1)
-            document_add(document, BLOCK_SUBHEADING, "%s", shown[i]->name);
+            document_add(document, BLOCK_SUBHEADING, "%s", shown[i]->title);
         marked |= !is_tournament(shown[i]);
         if (is_tournament(shown[i]))
-            add_losses_table(document, &shown[i]->analysis);
+            add_losses_table(document, &shown[i]->analysis, true);
         else
             caveats |= add_ratio_table(document, &shown[i]->analysis,
                                        MAX(FEWEST_ROWS_OF_PART, SUMMARY_ROWS / count));

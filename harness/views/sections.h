@@ -41,7 +41,7 @@ void add_interaction_table(struct document *document, const struct analysis *ana
 /* Whether a part is told as a tournament: it asks to be, or has too many arms for a table. */
 bool is_tournament(const struct part *part);
 void add_ranking_answer(struct document *document, const struct analysis *analysis);
-void add_losses_table(struct document *document, const struct analysis *analysis);
+void add_losses_table(struct document *document, const struct analysis *analysis, bool brief);
 void add_winners_table(struct document *document, const struct analysis *analysis);
 /* Settings down and contenders across. Returns the caveats that it marks. */
 unsigned add_ratio_table(struct document *document, const struct analysis *analysis,

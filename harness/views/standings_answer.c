@@ -16,10 +16,10 @@ struct rows {
     size_t count;
 };
 
-static struct rows rows_with(const struct analysis *analysis, const struct standing *standing,
-                             enum verdict verdict)
+/* Adds to the rows given. */
+static struct rows rows_with(struct rows rows, const struct analysis *analysis,
+                             const struct standing *standing, enum verdict verdict)
 {
-    struct rows rows = {0};
     for (size_t i = 0; i < analysis->comparison_count; i++) {
         const struct comparison *row = analysis->comparisons[i];
         if (!row->regime && row->ratio.count > 0 && row->verdict == verdict &&
@@ -55,17 +55,15 @@ static const char *outcome_sentence(const struct analysis *analysis,
     if (!extreme)
         return "";
     bool wins = extreme->verdict == VERDICT_FASTER;
-    struct rows rows = rows_with(analysis, standing, extreme->verdict);
+    struct rows rows = rows_with((struct rows){0}, analysis, standing, extreme->verdict);
     const char *place = rows.count > 1 ? group_label(extreme->contender) : NULL;
-    return keep_format(" It %s %s%s, %swith %s.", wins ? "wins" : "loses",
-                       rows.count > 2 && rows.count == standing->settings ? "" : "on ",
-                       rows.count > 2 && rows.count == standing->settings
-                           ? "throughout"
-                           : places_phrase(rows, most_places),
-                       !place ? ""
-                       : wins ? "at best "
-                              : "at worst ",
-                       effect_phrase(extreme, analysis->run->metric, place));
+    const char *where =
+        keep_format(compares_locks(extreme->contender->record) ? "on %s" : "with %s",
+                    places_phrase(rows, most_places));
+    const char *degree = wins ? "at best " : "at worst ";
+    return keep_format(" It %s%s, %swith %s.", wins ? "wins " : "loses ",
+                       rows.count > 1 && rows.count == standing->settings ? "throughout" : where,
+                       place ? degree : "", effect_phrase(extreme, analysis->run->metric, place));
 }
 
 /* Says how large a difference could still be hiding, so that nobody reads "no difference". */
@@ -84,26 +82,46 @@ static const char *doubt_sentence(struct rows rows)
     if (count == 0)
         return "";
     return keep_format(" The inconclusive %s from %s to %s; about %s rounds would settle %s.",
-                       rows.count == 1 ? "interval runs" : "intervals reach", short_ratio(low),
-                       short_ratio(high), format_number(ceil(gsl_stats_median(rounds, 1, count))),
+                       rows.count == 1 ? "interval runs" : "intervals reach",
+                       short_ratio(low), short_ratio(high),
+                       format_number(ceil(gsl_stats_median(rounds, 1, count))),
                        rows.count == 1 ? "it" : "half of them");
+}
+
+static void add_standing(struct document *document, const struct analysis *analysis,
+                         const struct standing *standing, bool brief)
+{
+    enum metric metric = analysis->run->metric;
+    size_t most_places = brief ? MOST_BRIEF_PLACES : MOST_PLACES;
+    struct rows open = rows_with((struct rows){0}, analysis, standing, VERDICT_INCONCLUSIVE);
+    document_add(document, BLOCK_BULLET, "Against %s, %s%s is %s.%s%s%s", standing->baseline,
+                 metric == METRIC_THROUGHPUT ? "" : keep_format("by %s, ", metric_phrase(metric)),
+                 standing->contender, standing_phrase_by(standing, metric),
+                 outcome_sentence(analysis, standing, standing->best_gain, most_places),
+                 outcome_sentence(analysis, standing, standing->worst_loss, most_places),
+                 brief ? "" : doubt_sentence(open));
 }
 
 void add_standings_answer(struct document *document, const struct analysis *analysis, bool brief)
 {
     struct standings standings = standings_of(analysis, NULL);
-    enum metric metric = analysis->run->metric;
-    size_t most_places = brief ? MOST_BRIEF_PLACES : MOST_PLACES;
+    struct words baselines = {0};
+    struct words undecided = {0};
+    struct rows open = {0};
     for (size_t i = 0; i < standings.count; i++) {
         const struct standing *standing = &standings.items[i];
-        bool decided = standing->best_gain || standing->worst_loss;
-        document_add(
-            document, BLOCK_BULLET, "Against %s, %s%s is %s.%s%s%s", standing->baseline,
-            metric == METRIC_THROUGHPUT ? "" : keep_format("by %s, ", metric_phrase(metric)),
-            standing->contender, standing_phrase_by(standing, metric),
-            outcome_sentence(analysis, standing, standing->best_gain, most_places),
-            outcome_sentence(analysis, standing, standing->worst_loss, most_places),
-            brief && decided ? ""
-                             : doubt_sentence(rows_with(analysis, standing, VERDICT_INCONCLUSIVE)));
+        if (standing->verdicts[VERDICT_INCONCLUSIVE] < standing->settings) {
+            add_standing(document, analysis, standing, brief);
+            continue;
+        }
+        words_add_once(&baselines, standing->baseline);
+        words_add_once(&undecided, standing->contender);
+        open = rows_with(open, analysis, standing, VERDICT_INCONCLUSIVE);
     }
+    if (undecided.count > 0)
+        document_add(document, BLOCK_BULLET,
+                     "Inconclusive%s: by %s, %s cannot yet be told from %s.%s",
+                     analysis->group_count > 1 ? " in every setting" : "",
+                     metric_phrase(analysis->run->metric), words_in_prose(&undecided, "and"),
+                     words_in_prose(&baselines, "and"), doubt_sentence(open));
 }
