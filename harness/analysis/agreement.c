@@ -48,11 +48,11 @@ static size_t **match_cells(struct matches *matches, const struct run_set *runs)
     }
     /* A parameter that is fixed within each run can still differ between them. */
     struct cell_summary *labelled = KEEP(struct cell_summary, all.cell_count);
-    label_cells(&all, labelled);
     for (size_t i = 0; i < matches->cell_count; i++) {
         labelled[i].record = all.cells[i];
         matches->cells[i].labelled = &labelled[i];
     }
+    label_cells(&all, labelled);
     return by_run;
 }
 

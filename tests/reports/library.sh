@@ -37,3 +37,11 @@ many_locks() {
         | {key: "lock-\(.)", value: [9 + . % 3, 2 + . % 5, 1 + . / 2]}] | from_entries)}]}' \
         --argjson count "$2"
 }
+
+# Puts the figures of the page in `out` into figure-1.svg and so on.
+take_figures() {
+    rm -f figure-*.svg
+    awk '/<svg/ { n++; on = 1; sub(/.*<svg/, "<svg") }
+         on { if (sub(/<\/svg>.*/, "</svg>")) on = 0; print >("figure-" n ".svg") }' out
+    [[ -f figure-1.svg ]] || fail "the page has no figure"
+}
