@@ -83,7 +83,9 @@ static double delay_cost_ns(const struct delay_instruction *delay)
 {
     enum { BATCHES = 15, REPEATS = 2000 };
     double least_ns = INFINITY;
-    for (int batch = 0; batch < BATCHES; batch++) {
+    /* One idle WFE can take 100 us. */
+    int64_t end_ns = lb_now_ns() + 50 * NS_PER_MS;
+    for (int batch = 0; batch < BATCHES && lb_now_ns() < end_ns; batch++) {
         int64_t start_ns = lb_now_ns();
         delay->repeat(REPEATS);
         least_ns = fmin(least_ns, (double)(lb_now_ns() - start_ns) / REPEATS);

@@ -27,3 +27,5 @@ spin_model(lwlock
 spin_model(lwlock-fair
   HANDS_TO_EVERYBODY:exclusion RAISES_THE_FLAG_LATE:progress READERS_JOIN_READERS:order)
 spin_model(mcs-park WAKING_ADMITS:exclusion PARKS_WITH_A_STORE:progress GRANTS_TO_THE_TAIL:order)
+spin_model(spin-park
+  WAKING_ADMITS:exclusion SLEEPS_WITHOUT_A_LIMIT:progress WOKEN_WAITER_WAKES_NOBODY:progress)

@@ -44,24 +44,11 @@ inline acquire()
     od
 }
 
-/* The kernel may pick any sleeper. */
-inline wake_one()
-{
-    atomic {
-        if
-        :: asleep[0] -> asleep[0] = false
-        :: asleep[1] -> asleep[1] = false
-        :: asleep[2] -> asleep[2] = false
-        :: else
-        fi
-    }
-}
-
 inline release()
 {
     d_step { must_wake = (word == CONTENDED); word = FREE }
     if
-    :: must_wake -> must_wake = false; wake_one()
+    :: must_wake -> must_wake = false; futex_wake_one()
     :: else
     fi
 }

@@ -12,3 +12,16 @@ inline futex_wait(word_is_as_expected)
     }
     !asleep[me]
 }
+
+/* The kernel may pick any sleeper. */
+inline futex_wake_one()
+{
+    atomic {
+        if
+        :: asleep[0] -> asleep[0] = false
+        :: asleep[1] -> asleep[1] = false
+        :: asleep[2] -> asleep[2] = false
+        :: else
+        fi
+    }
+}

@@ -1,0 +1,181 @@
+/* spin_park.h as another program would use it: by itself, through its own functions. */
+#include "primitives/spin_park.h"
+
+#include "tests/support/suite.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+
+/* Only a hang takes this long. */
+#define DEADLINE_NS INT64_C(60000000000)
+enum { WAITERS = 12, TURNS = 100, GREEDY_HOLD_NS = 5000 };
+
+static spin_park lock;
+static int entries; /* guarded by the lock */
+static atomic_int finished;
+static atomic_bool stopping;
+
+static void *enter_once(void *waiter)
+{
+    if (!spin_park_trylock(&lock))
+        spin_park_wait(&lock, waiter);
+    entries++;
+    spin_park_unlock(&lock);
+    finished++;
+    return NULL;
+}
+
+static void start_behind_held_lock(pthread_t *threads, struct spin_park_waiter *waiters, int count)
+{
+    lock = (spin_park){0};
+    entries = finished = 0;
+    spin_park_lock(&lock);
+    for (int i = 0; i < count; i++)
+        pthread_create(&threads[i], NULL, enter_once, &waiters[i]);
+}
+
+static void await_finished(pthread_t *threads, int count)
+{
+    for (int64_t end_ns = spin_park_now_ns() + DEADLINE_NS;
+         finished < count && spin_park_now_ns() < end_ns;)
+        usleep(1000);
+    CU_ASSERT_FATAL(finished == count);
+    for (int i = 0; i < count; i++)
+        pthread_join(threads[i], NULL);
+}
+
+static void await_sleep(const struct spin_park_waiter *waiter)
+{
+    int64_t end_ns = spin_park_now_ns() + DEADLINE_NS;
+    while (SPIN_PARK_PEEK(waiter->sleeps) == 0 && spin_park_now_ns() < end_ns)
+        usleep(1000);
+    CU_ASSERT(SPIN_PARK_PEEK(waiter->sleeps) > 0);
+    usleep(2000);
+}
+
+static void one_release_gets_every_sleeper_through(void)
+{
+    pthread_t threads[WAITERS];
+    struct spin_park_waiter waiters[WAITERS] = {{0}};
+    start_behind_held_lock(threads, waiters, WAITERS);
+    for (int i = 0; i < WAITERS; i++)
+        await_sleep(&waiters[i]);
+    CU_ASSERT(spin_park_unlock(&lock));
+    await_finished(threads, WAITERS);
+    CU_ASSERT_EQUAL(entries, WAITERS);
+}
+
+static void a_missed_wake_up_strands_nobody(void)
+{
+    pthread_t threads[WAITERS];
+    struct spin_park_waiter waiters[WAITERS] = {{0}};
+    start_behind_held_lock(threads, waiters, WAITERS);
+    for (int i = 0; i < WAITERS; i++)
+        await_sleep(&waiters[i]);
+    /* A release that looked at the flags too early. */
+    __atomic_store_n(&lock.part.held, 0, __ATOMIC_RELEASE);
+    await_finished(threads, WAITERS);
+}
+
+static void a_waiter_that_keeps_losing_asks_for_the_lock(void)
+{
+    cpu_set_t cpus;
+    if (sched_getaffinity(0, sizeof cpus, &cpus) == 0 && CPU_COUNT(&cpus) < 2)
+        return; /* it takes a holder and a waiter that run at once */
+    pthread_t thread;
+    struct spin_park_waiter waiter = {0};
+    start_behind_held_lock(&thread, &waiter, 1);
+    /* A holder that always takes the lock again before the waiter can look. */
+    int64_t end_ns = spin_park_now_ns() + DEADLINE_NS;
+    while (!(SPIN_PARK_PEEK(lock.part.flags) & SPIN_PARK_ASKED) && spin_park_now_ns() < end_ns)
+        __atomic_fetch_add(&lock.part.releases, 1, __ATOMIC_RELAXED);
+    CU_ASSERT(SPIN_PARK_PEEK(lock.part.flags) & SPIN_PARK_ASKED);
+    spin_park_unlock(&lock);
+    await_finished(&thread, 1);
+}
+
+static void a_releaser_that_is_asked_stands_back_once(void)
+{
+    lock = (spin_park){.part = {.held = 1, .flags = SPIN_PARK_ASKED}};
+    int64_t start_ns = spin_park_now_ns();
+    CU_ASSERT_FALSE(spin_park_unlock(&lock));
+    CU_ASSERT(spin_park_now_ns() - start_ns >= SPIN_PARK_COURTESY_NS);
+    CU_ASSERT_EQUAL(lock.part.flags, 0);
+}
+
+static void *hog(void *unused)
+{
+    while (!stopping) {
+        spin_park_lock(&lock);
+        for (int64_t end_ns = spin_park_now_ns() + GREEDY_HOLD_NS; spin_park_now_ns() < end_ns;)
+            continue;
+        spin_park_unlock(&lock);
+    }
+    return unused;
+}
+
+static void *take_turns(void *unused)
+{
+    for (int turn = 0; turn < TURNS; turn++) {
+        spin_park_lock(&lock);
+        entries++;
+        spin_park_unlock(&lock);
+        usleep(100);
+    }
+    finished++;
+    return unused;
+}
+
+static void holders_that_never_pause_starve_nobody(void)
+{
+    pthread_t hogs[2];
+    pthread_t threads[WAITERS];
+    lock = (spin_park){0};
+    entries = finished = 0;
+    for (int i = 0; i < 2; i++)
+        pthread_create(&hogs[i], NULL, hog, NULL);
+    for (int i = 0; i < WAITERS; i++)
+        pthread_create(&threads[i], NULL, take_turns, NULL);
+    await_finished(threads, WAITERS);
+    stopping = true;
+    for (int i = 0; i < 2; i++)
+        pthread_join(hogs[i], NULL);
+    CU_ASSERT_EQUAL(entries, WAITERS * TURNS);
+}
+
+/* As if the eager pace had given one release a microsecond for so long. */
+static bool leaves_eager_pace(float patient_releases_per_ns, int64_t elapsed_ns)
+{
+    lock = (spin_park){0};
+    struct spin_park_waiter waiter = {.lock = &lock,
+                                      .since_ns = spin_park_now_ns() - elapsed_ns,
+                                      .releases = (uint32_t)(elapsed_ns / 1000),
+                                      .waits = SPIN_PARK_WAITS_PER_CLOCK - 1,
+                                      .releases_per_ns = {0, patient_releases_per_ns}};
+    return spin_park_choose_pace(&lock, &waiter) && lock.part.flags == SPIN_PARK_PATIENT;
+}
+
+static void the_faster_pace_is_kept_for_longer(void)
+{
+    CU_ASSERT(leaves_eager_pace(1, SPIN_PARK_TRIAL_NS));
+    CU_ASSERT(leaves_eager_pace(1e-9F, SPIN_PARK_STAY_NS));
+    /* Losing the CPU inside the call makes more time pass, so it gets several tries. */
+    bool kept = false;
+    for (int attempt = 0; attempt < 100 && !kept; attempt++)
+        kept = !leaves_eager_pace(1e-9F, SPIN_PARK_TRIAL_NS);
+    CU_ASSERT(kept);
+}
+
+int main(void)
+{
+    static const struct test_case cases[] = {
+        TEST_CASE(one_release_gets_every_sleeper_through),
+        TEST_CASE(a_missed_wake_up_strands_nobody),
+        TEST_CASE(a_waiter_that_keeps_losing_asks_for_the_lock),
+        TEST_CASE(a_releaser_that_is_asked_stands_back_once),
+        TEST_CASE(holders_that_never_pause_starve_nobody),
+        TEST_CASE(the_faster_pace_is_kept_for_longer),
+    };
+    return RUN_SUITE("spin-park", cases);
+}
