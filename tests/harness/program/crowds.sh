@@ -3,6 +3,9 @@
 # shellcheck source-path=SCRIPTDIR
 . "$(dirname "$0")/library.sh"
 
+# One command here runs every lock.
+patience_s=300
+
 # crowd WORKERS CPUS
 crowd() {
     local workload locks
