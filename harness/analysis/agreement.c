@@ -23,6 +23,10 @@ static size_t **match_cells(struct matches *matches, const struct run_set *runs)
 {
     json_t *positions = keep_json(json_object());
     size_t **by_run = KEEP(size_t *, runs->count);
+    size_t most = 0;
+    for (size_t i = 0; i < runs->count; i++)
+        most += runs->items[i]->run->cell_count;
+    matches->cells = KEEP(struct cell_match, most);
     struct run_record all = {.plans = keep_json(json_object())};
     for (size_t i = 0; i < runs->count; i++) {
         const struct run_record *run = runs->items[i]->run;
@@ -38,7 +42,7 @@ static size_t **match_cells(struct matches *matches, const struct run_set *runs)
             const char *key = cell_key(run->cells[j], repeats);
             if (!json_object_get(positions, key)) {
                 put_number(positions, key, (double)matches->cell_count);
-                APPEND(matches->cells, matches->cell_count)->by_run =
+                matches->cells[matches->cell_count++].by_run =
                     KEEP(const struct cell_summary *, runs->count);
                 *APPEND(all.cells, all.cell_count) = run->cells[j];
             }
@@ -124,7 +128,8 @@ static void note_context(json_t *facts, const struct run_record *run, size_t pos
 {
     /* These differ between any two runs, even on one host. */
     static const char *const incidental[] = {
-        "date", "seed", "busy_steps_per_ns", "busy_achieved_ns", "read_ns", "resolution_ns", NULL};
+        "date",    "command_line",  "seed", "busy_steps_per_ns", "busy_achieved_ns",
+        "read_ns", "resolution_ns", NULL};
     struct words skipped = words_of(incidental);
     const char *name = NULL;
     json_t *value = NULL;

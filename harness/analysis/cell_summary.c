@@ -55,7 +55,7 @@ double trial_metric(const struct trial_record *trial, enum metric metric)
 
 static struct estimate estimate_metric(const struct cell_record *cell, enum metric metric)
 {
-    double *logs = allocated(calloc(cell->trial_count, sizeof *logs));
+    double *logs = allocated(calloc(MAX(1, cell->trial_count), sizeof *logs));
     size_t count = 0;
     for (size_t i = 0; i < cell->trial_count; i++) {
         logs[count] = log(trial_metric(cell->trials[i], metric));

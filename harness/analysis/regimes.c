@@ -119,7 +119,7 @@ struct probes {
 
 struct regimes regimes_of_run(const struct run_record *run)
 {
-    struct probes *probes = NULL;
+    struct probes *probes = KEEP(struct probes, run->trial_count);
     size_t set_count = 0;
     json_t *positions = json_object();
     for (size_t i = 0; i < run->trial_count; i++) {
@@ -128,7 +128,7 @@ struct regimes regimes_of_run(const struct run_record *run)
             continue;
         if (!json_object_get(positions, trial->cpus)) {
             json_object_set_new(positions, trial->cpus, json_integer((json_int_t)set_count));
-            APPEND(probes, set_count)->cpus = trial->cpus;
+            probes[set_count++].cpus = trial->cpus;
         }
         struct probes *own = &probes[json_integer_value(json_object_get(positions, trial->cpus))];
         *APPEND(own->transfer_ns, own->count) = trial->transfer_before_ns;

@@ -122,7 +122,8 @@ bool add_ratio(struct chart *chart, const char *title, size_t series, const stru
 
 const char *ratios_caption(enum metric metric, bool complete)
 {
-    return keep_format("paired by round, with 95%% intervals; %s 1 is better. Hollow points are "
+    return keep_format("paired by round, with 95%% intervals; %s 1 is better. Each panel has its "
+                       "own scale. Hollow points are "
                        "inconclusive, and an interval that meets the edge goes on beyond it.%s",
                        metric == METRIC_THROUGHPUT ? "above" : "below",
                        complete ? "" : TOO_MANY_PANELS);

@@ -175,6 +175,7 @@ static void add_series(struct script *script, struct words *clauses, const struc
     const struct series *series = &chart->series[number];
     double dodge = dodge_of(chart, panel, number);
     size_t counts[2] = {0}; /* filled, hollow */
+    bool has_intervals = false;
     fprintf(script->stream, "$s%zu << END\n", number);
     for (const struct point *at = panel->points; at < panel->points + panel->point_count; at++) {
         if (at->series != number)
@@ -184,13 +185,14 @@ static void add_series(struct script *script, struct words *clauses, const struc
         fprintf(script->stream, "%.4f %.4f %.4f %.4f %d\n", axis_position(&panel->x, at->x) + dodge,
                 axis_position(&panel->y, at->y), low, high - low, at->hollow);
         counts[at->hollow]++;
+        has_intervals |= !isnan(at->low);
     }
     fputs("END\n", script->stream);
     size_t count = counts[0] + counts[1];
     if (chart->joined && count > 1)
         words_add(clauses, keep_format("$s%zu using 1:2 with lines lw %g lc rgb '%s'", number,
                                        series->muted ? 1 : 1.4, colour_of(series)));
-    if (chart->dodged && count > 0 && !series->muted)
+    if (has_intervals && !series->muted)
         words_add(clauses,
                   keep_format("$s%zu using 1:3:(0):4 with vectors nohead lw 1.4 lc rgb '%s'",
                               number, colour_of(series)));

@@ -9,6 +9,8 @@
 #include <sys/param.h>
 
 enum { MOST_TAIL_PANELS = 6, MOST_TRADEOFF_ROWS = 3 };
+/* Without room around them, two costs that barely differ would lie in opposite corners. */
+#define COST_ROOM 1.25
 
 struct selection {
     const struct group **groups;
@@ -30,13 +32,18 @@ static bool is_peak(const struct analysis *analysis, const struct cell_summary *
     return true;
 }
 
-/* Spread over the plan, not chosen by their results. */
+/* Spread over those that fit the CPUs and those that do not, and not chosen by their results. */
 static struct selection busiest_groups(const struct analysis *analysis, size_t most)
 {
     struct selection peaks = {0};
-    for (size_t i = 0; i < analysis->group_count; i++)
-        if (is_peak(analysis, analysis->groups[i].cells[0]))
-            *APPEND(peaks.groups, peaks.count) = &analysis->groups[i];
+    double cpus = get_number(analysis->run->context, "usable_cpus");
+    for (int crowded = 0; crowded <= 1; crowded++) {
+        for (size_t i = 0; i < analysis->group_count; i++) {
+            const struct cell_summary *cell = analysis->groups[i].cells[0];
+            if ((cell->record->workers > cpus) == crowded && is_peak(analysis, cell))
+                *APPEND(peaks.groups, peaks.count) = &analysis->groups[i];
+        }
+    }
     for (size_t i = 0; peaks.count > most && i < most; i++)
         peaks.groups[i] = peaks.groups[i * (peaks.count - 1) / (most - 1)];
     peaks.count = MIN(peaks.count, most);
@@ -93,6 +100,8 @@ void plot_tails(struct gallery *gallery, const struct analysis *analysis)
 void plot_tradeoffs(struct gallery *gallery, const struct analysis *analysis)
 {
     struct selection selection = busiest_groups(analysis, MOST_TRADEOFF_ROWS);
+    /* Those of many arms would hide the points. */
+    bool with_intervals = arm_labels_of(analysis).count <= COLOUR_COUNT;
     struct chart chart = {.panels = KEEP(struct panel, 2 * selection.count),
                           .panel_count = 2 * selection.count};
     for (size_t i = 0; i < selection.count; i++) {
@@ -108,19 +117,20 @@ void plot_tradeoffs(struct gallery *gallery, const struct analysis *analysis)
         axis_include(&fairness->x, 1);
         for (size_t j = 0; j < group->cell_count; j++) {
             const struct cell_summary *cell = group->cells[j];
-            struct point point = {series_of_cell(gallery, &chart, cell),
-                                  cell->fairness,
-                                  cell->ops_per_second.value,
-                                  NAN,
-                                  NAN,
-                                  false};
+            const struct estimate *rate = &cell->ops_per_second;
+            struct point point = {
+                series_of_cell(gallery, &chart, cell), cell->fairness, rate->value,
+                with_intervals ? rate->low : NAN,      rate->high,     false};
             panel_add(fairness, point);
             point.x = cell->cpu_ns_per_op;
             panel_add(cost, point);
+            axis_include(&cost->x, point.x * COST_ROOM);
+            axis_include(&cost->x, point.x / COST_ROOM);
         }
     }
     draw_chart(gallery, &chart, "tradeoffs",
-               keep_format("Throughput against fairness (left; the top right is best) and against "
-                           "CPU cost (right; the top left is best).%s",
+               keep_format("Throughput%s against fairness (left; the top right is best) and "
+                           "against CPU cost (right; the top left is best).%s",
+                           with_intervals ? ", with 95% intervals," : "",
                            coverage(analysis, selection)));
 }

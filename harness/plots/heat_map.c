@@ -30,7 +30,8 @@ static const char *colour_of(double share)
 {
     static const double stops[][3] = {
         {68, 1, 84}, {59, 82, 139}, {33, 145, 140}, {94, 201, 98}, {253, 231, 37}};
-    double along = fmin(fmax(share, 0), 0.9999) * (COUNT_OF(stops) - 1);
+    size_t last = COUNT_OF(stops) - 1;
+    double along = fmin(fmax(share, 0), 0.9999) * (double)last;
     size_t below = (size_t)along;
     long colour = 0;
     for (size_t i = 0; i < 3; i++)

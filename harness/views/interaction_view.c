@@ -72,9 +72,9 @@ void add_interaction_answer(struct document *document, const struct analysis *an
                      analysis->run->margin * 100);
     else
         document_add(document, BLOCK_BULLET,
-                     "Whether the effect of one change depends on the other is not settled. No "
-                     "interaction was shown in %s%s.",
-                     counted(all.count, "setting"), rest);
+                     "Whether the effect of one change depends on the other is not settled: no "
+                     "setting shows it%s.",
+                     rest);
 }
 
 void add_interaction_table(struct document *document, const struct analysis *analysis)

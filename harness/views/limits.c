@@ -87,7 +87,7 @@ void add_limits(struct document *document, const struct analysis *analysis)
     if (limits.count == 0)
         words_add(&limits, "This is a microbenchmark: it measures a lock under a model of a "
                            "workload, not a whole server.");
-    document_add(document, BLOCK_PARAGRAPH, "On any host:");
+    document_add(document, BLOCK_PARAGRAPH, "Limits of the experiment itself:");
     for (size_t i = 0; i < limits.count; i++)
         document_add(document, BLOCK_BULLET, "%s", limits.items[i]);
 }

@@ -8,7 +8,7 @@
 #include <fnmatch.h>
 #include <math.h>
 
-enum { MOST_ARMS_LISTED = 6, MOST_BRIEF_ARMS = 4 };
+enum { MOST_ARMS_LISTED = 6, MOST_BRIEF_ARMS = 3 };
 
 struct spread {
     const struct group *group;
@@ -33,20 +33,43 @@ static struct spread spread_in(const struct group *group, const char *name)
     return spread;
 }
 
+/* A measure's unit is the end of its name. */
+static const char *format_measure(const char *name, double value)
+{
+    if (fnmatch("*_ns", name, 0) == 0)
+        return format_time(value);
+    return fnmatch("*_us", name, 0) == 0 ? format_time(value * NS_PER_US) : format_number(value);
+}
+
 static const char *beside_speed(const struct cell_summary *cell, const char *name)
 {
-    double value = get_number(cell->measures, name);
     return keep_format("%s with %s (%s ops/s)",
-                       fnmatch("*_ns", name, 0) == 0 ? format_time(value) : format_number(value),
-                       cell->arm_label, format_number(cell->ops_per_second.value));
+                       format_measure(name, get_number(cell->measures, name)), cell->arm_label,
+                       format_number(cell->ops_per_second.value));
 }
 
 static const char *values_phrase(const struct spread *spread, const char *name, size_t most)
 {
     struct words values = {0};
-    for (size_t i = 0; i < spread->group->cell_count; i++)
-        if (!isnan(get_number(spread->group->cells[i]->measures, name)))
-            words_add(&values, beside_speed(spread->group->cells[i], name));
+    size_t zeros = 0;
+    double slowest = NAN; /* of those with a zero */
+    double fastest = NAN;
+    const struct group *group = spread->group;
+    for (size_t i = 0; i < group->cell_count; i++)
+        zeros += get_number(group->cells[i]->measures, name) == 0;
+    for (size_t i = 0; i < group->cell_count; i++) {
+        const struct cell_summary *cell = group->cells[i];
+        double value = get_number(cell->measures, name);
+        if (value == 0 && zeros > 1) {
+            slowest = fmin(slowest, cell->ops_per_second.value);
+            fastest = fmax(fastest, cell->ops_per_second.value);
+        } else if (!isnan(value)) {
+            words_add(&values, beside_speed(cell, name));
+        }
+    }
+    if (zeros > 1)
+        words_add(&values, keep_format("0 with %zu others (%s to %s ops/s)", zeros,
+                                       format_number(slowest), format_number(fastest)));
     if (values.count <= most)
         return words_in_prose(&values, "and");
     return keep_format("from %s to %s", beside_speed(spread->lowest, name),
@@ -75,7 +98,7 @@ void add_measures_answer(struct document *document, const struct analysis *analy
             if (spread.highest)
                 largest = fmax(largest, fabs(get_number(spread.highest->measures, name)));
         }
-        if (!widest.highest)
+        if (!widest.highest || !widest.lowest)
             continue;
         if (largest == 0 && widest.width == 0)
             words_add(&zeros, name);

@@ -122,12 +122,12 @@ static void add_pair(struct document *document, const struct analysis *analysis,
         return;
     if (first) {
         document_add(document, BLOCK_HEADING, "Beside published figures");
-        document_add(document, BLOCK_PARAGRAPH,
-                     "The published figures come from other hardware (AArch64 cloud servers, where "
-                     "the delay is ISB) and from a whole PostgreSQL server. Unlike ours (95%%), "
-                     "they have no "
-                     "intervals, and this run neither confirms nor refutes them. Every ratio is "
-                     "one of throughput: above 1, the first variant named is the faster.");
+        document_add(
+            document, BLOCK_PARAGRAPH,
+            "The published figures come from other hardware (AArch64 cloud servers, where the "
+            "delay is ISB) and from a whole PostgreSQL server, so this run neither confirms nor "
+            "refutes them. Ours have 95%% intervals; theirs were published without. Every ratio is "
+            "one of throughput: above 1, the first variant named is the faster.");
     }
     document_add(document, BLOCK_SUBHEADING, "%s over %s", pair.contender, pair.baseline);
     struct table *table =

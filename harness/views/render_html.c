@@ -18,7 +18,7 @@ static const char page_head[] =
     "h2{font-size:1.3rem;margin-top:2.2rem;border-bottom:1px solid #ccc}\n"
     "h3{font-size:1.05rem;margin:1.6rem 0 .4rem}\n"
     "ul{padding-left:1.2rem}li{margin:.35rem 0}\n"
-    "nav{font-size:.9rem}nav a{margin-right:.9rem;color:#005a8e}\n"
+    "nav{font-size:.9rem}nav a{display:inline-block;margin-right:.9rem;color:#005a8e}\n"
     "pre{background:#f4f4f4;padding:.7rem;white-space:pre-wrap}\n"
     ".wide{overflow-x:auto;margin:.8rem 0}\n"
     "table{border-collapse:collapse;font-size:.85rem;font-variant-numeric:tabular-nums}\n"
@@ -114,7 +114,7 @@ static void print_block(FILE *stream, const struct document *document, size_t po
     } else {
         print_element(stream, tags[block->kind], block->text);
     }
-    if (block->kind == BLOCK_TITLE)
+    if (position == 1 && block[-1].kind == BLOCK_TITLE && block->kind == BLOCK_PARAGRAPH)
         print_contents(stream, document);
     fputc('\n', stream);
 }

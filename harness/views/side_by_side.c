@@ -70,16 +70,15 @@ static void add_overview(struct document *document, const struct run_set *runs,
                         counted(shared, "comparison"), counts[AGREEMENT_AGREE],
                         counts[AGREEMENT_FLIP], counts[AGREEMENT_DIFFER], counts[AGREEMENT_OPEN]);
     const struct run_record *first = runs->items[0]->run;
-    document_add(document, BLOCK_PARAGRAPH,
-                 "%s%s Each run is judged on its own trials, by %s with a margin of %g%%; nothing "
-                 "is pooled.",
-                 finding,
-                 counts[AGREEMENT_ALONE] == 0
-                     ? ""
-                     : keep_format(" Only one run made %s.",
-                                   counted(counts[AGREEMENT_ALONE],
-                                           shared ? "other comparison" : "comparison")),
-                 metric_phrase(first->metric), first->margin * 100);
+    document_add(
+        document, BLOCK_PARAGRAPH,
+        "%s%s Each run is judged on its own trials, by %s with a margin of %g%%; nothing "
+        "is pooled.",
+        finding,
+        counts[AGREEMENT_ALONE] == 0
+            ? ""
+            : keep_format(" Comparisons that only one run made: %zu.", counts[AGREEMENT_ALONE]),
+        metric_phrase(first->metric), first->margin * 100);
     for (size_t i = 0, told = 0; i < matches->count && told < MOST_FLIPS_TOLD; i++) {
         if (matches->items[i].agreement == AGREEMENT_FLIP) {
             add_flip(document, runs, &matches->items[i]);
@@ -117,7 +116,7 @@ static void add_runs(struct document *document, const struct run_set *runs)
     document_add(document, BLOCK_HEADING, "What differs in their contexts");
     if (json_object_size(differences) == 0) {
         document_add(document, BLOCK_PARAGRAPH,
-                     "Nothing that was recorded, apart from dates and seeds.");
+                     "Nothing that was recorded, apart from dates, seeds and the commands below.");
         return;
     }
     struct table *table = add_table_by_run(document, runs, "l", NULL);

@@ -82,9 +82,8 @@ static const char *doubt_sentence(struct rows rows)
     if (count == 0)
         return "";
     return keep_format(" The inconclusive %s from %s to %s; about %s rounds would settle %s.",
-                       rows.count == 1 ? "interval runs" : "intervals reach",
-                       short_ratio(low), short_ratio(high),
-                       format_number(ceil(gsl_stats_median(rounds, 1, count))),
+                       rows.count == 1 ? "interval runs" : "intervals reach", short_ratio(low),
+                       short_ratio(high), format_number(ceil(gsl_stats_median(rounds, 1, count))),
                        rows.count == 1 ? "it" : "half of them");
 }
 
@@ -120,7 +119,7 @@ void add_standings_answer(struct document *document, const struct analysis *anal
     }
     if (undecided.count > 0)
         document_add(document, BLOCK_BULLET,
-                     "Inconclusive%s: by %s, %s cannot yet be told from %s.%s",
+                     "Inconclusive%s: the %s of %s cannot yet be told from that of %s.%s",
                      analysis->group_count > 1 ? " in every setting" : "",
                      metric_phrase(analysis->run->metric), words_in_prose(&undecided, "and"),
                      words_in_prose(&baselines, "and"), doubt_sentence(open));

@@ -34,7 +34,7 @@ test_lower_is_better_for_waits_and_cpu_time() {
 
 test_noise_is_inconclusive() {
     study {} '{name: "p", workers: [2], noise: 0.5, speeds: {a: [4], b: [4.1]}}'
-    says out 'Inconclusive: by throughput, b cannot yet be told from a\. .* rounds would settle it'
+    says out 'Inconclusive: the throughput of b cannot yet be told from that of a\. .* rounds would settle it'
     never_says out 'It wins'
 }
 
@@ -130,6 +130,9 @@ test_a_workloads_measures_stand_beside_its_speed() {
     study {} '{name: "p", workers: [2], speeds: {a: [1], b: [2]},
         measures: {a: {torn_reads: 0}, b: {torn_reads: 70}}}'
     says out 'torn_reads.*: 0 with a \((1\.00 M|1000 k) ops/s\) and 70 with b \(2\.00 M ops/s\)'
+    study {} '{name: "p", workers: [2], speeds: {a: [3], b: [2], c: [4]},
+        measures: {a: {stale_us: 0}, b: {stale_us: 2500}, c: {stale_us: 0}}}'
+    says out 'stale_us.*: 2\.50 ms with b \(2\.00 M ops/s\) and 0 with 2 others \(3\.00 M to 4\.00 M ops/s\)'
 }
 
 test_a_malformed_description_is_harmless() {
