@@ -93,7 +93,7 @@ need_test_packages() {
     # Ubuntu has it as a snap, which dpkg does not know by this name.
     ! command -v chromium chromium-browser >/dev/null || browser=()
     need_build_packages
-    need libcunit1-dev jq spin parallel openssh-client file help2man "${browser[@]}"
+    need libcunit1-dev jq spin parallel openssh-client file help2man locales "${browser[@]}"
     need_sshd
     need_postgres
 }

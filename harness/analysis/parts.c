@@ -84,6 +84,7 @@ static void add_part(struct parts *parts, const struct analysis *analysis, const
         .title = *conditions ? keep_format("%s, with %s", name, conditions) : name,
         .interaction = json_is_true(json_object_get(description, "interaction")),
         .ranking = json_is_true(json_object_get(description, "ranking")),
+        .challenge = json_is_true(json_object_get(description, "challenge")),
         .analysis = narrowed(analysis, name),
     };
 }

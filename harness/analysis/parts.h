@@ -12,6 +12,7 @@ struct part {
     const char *title;      /* its name, with the conditions that its labels leave out */
     bool interaction;
     bool ranking;
+    bool challenge;
     /* Only its own cells, groups and comparisons, with the verdicts of the whole run. */
     struct analysis analysis;
 };

@@ -8,6 +8,8 @@
 #include <math.h>
 
 #define POWER 0.8
+/* Fewer values say too little of their own spread. */
+enum { FEWEST_VALUES_TO_FORECAST = 4 };
 
 struct estimate estimate_from_logs(const double *logs, size_t count)
 {
@@ -60,7 +62,7 @@ static double values_to_clear(double distance, double deviation, double signific
 
 double values_needed(const struct estimate *estimate, double margin, double significance)
 {
-    if (estimate->count < 2)
+    if (estimate->count < FEWEST_VALUES_TO_FORECAST)
         return NAN;
     double mean = log(estimate->value);
     double to_margin = fmin(log1p(margin) - mean, mean - log1p(-margin));

@@ -55,7 +55,10 @@ const struct option_entry option_entries[] = {
 
     {.help = "For study:"},
     {"budget", "T", "The time that each study takes (2min)", .commands = STUDY},
-    {"dir", "FOLDER", "Where the run and its report go (the name and the time)", .commands = STUDY},
+    {"dir", "FOLDER",
+     "Where the run and its report go (the name and the time); with report, where a saved run's "
+     "report goes",
+     .commands = STUDY | REPORT},
     {"print", NULL, "Print the study's file, to copy and change", .commands = STUDY},
 
     {.help = "For list:"},

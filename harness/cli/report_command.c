@@ -2,6 +2,7 @@
 #include "harness/results/reader.h"
 #include "harness/run/execution.h"
 #include "harness/support/memory.h"
+#include "harness/views/report_folder.h"
 #include "harness/views/side_by_side.h"
 
 #include <sys/param.h>
@@ -19,6 +20,11 @@ int report_command(const struct invocation *invocation, struct error *error)
                   MAX_RUNS_COMPARED);
         return EXIT_USAGE;
     }
+    const char *folder = option_value(invocation, "dir");
+    if (folder && (paths->count > 1 || option_value(invocation, "format"))) {
+        error_set(error, "--dir writes one run in every format, so give one file and no --format");
+        return EXIT_USAGE;
+    }
     struct run_set runs = {KEEP(const struct analysis *, paths->count), paths->count};
     int worst = EXIT_DONE;
     for (size_t i = 0; i < paths->count; i++) {
@@ -32,6 +38,8 @@ int report_command(const struct invocation *invocation, struct error *error)
         runs.items[i] = analyse(run);
         worst = MAX(worst, run_exit_status(run));
     }
+    if (folder)
+        return write_report_folder(runs.items[0], folder, error) ? worst : EXIT_USAGE;
     show_runs(&runs, format, stdout);
     return worst;
 }

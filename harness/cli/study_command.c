@@ -6,10 +6,8 @@
 #include "harness/support/quantity.h"
 #include "harness/views/report_folder.h"
 
-#include <errno.h>
 #include <string.h>
 #include <sys/param.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #define LONGEST_BUDGET_NS (NS_PER_S * 3600 * 24)
@@ -22,15 +20,6 @@ struct agenda {
     struct study_design *designs;
     size_t design_count;
 };
-
-static bool make_folders(const char *path, struct error *error)
-{
-    for (size_t length = 1; length <= strlen(path); length++)
-        if ((path[length] == '/' || !path[length]) &&
-            mkdir(keep_format("%.*s", (int)length, path), 0777) != 0 && errno != EEXIST)
-            return FAIL(error, "cannot make the folder %s: %s", path, strerror(errno));
-    return true;
-}
 
 static const char *default_folder(const char *name)
 {
@@ -94,8 +83,6 @@ static bool prepare_folders(struct agenda *agenda, struct error *error)
     agenda->folder =
         option_value(agenda->invocation, "dir")
             ?: default_folder(agenda->several ? "studies" : agenda->designs->study->name);
-    if (!*agenda->folder)
-        return FAIL(error, "--dir needs the name of a folder");
     static const char *const written[] = {"run.jsonl", "report.html", "report.md", "summary.txt"};
     for (size_t i = 0; i < agenda->design_count; i++) {
         const char *folder = folder_of(agenda, agenda->designs[i].study);

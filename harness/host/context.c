@@ -52,9 +52,9 @@ static bool is_emulated(void)
 {
     const char *kernel_arch = system_line("/proc/sys/kernel/arch", "");
     const char *model = cpu_model();
-    if (!kernel_arch)
-        kernel_arch = cpu_info("vendor_id") ? "x86_64" : ARCH_NAME;
-    return strcmp(kernel_arch, ARCH_NAME) != 0 ||
+    if (!kernel_arch && cpu_info("vendor_id")) /* before Linux 6.1 */
+        kernel_arch = "x86_64";
+    return (kernel_arch && strcmp(kernel_arch, ARCH_NAME) != 0) ||
            (model && (strstr(model, "QEMU TCG") || strstr(model, "implementer 0x00")));
 }
 

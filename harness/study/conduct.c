@@ -42,7 +42,7 @@ static bool confirm_headlines(struct session *session, const struct study_design
     const struct comparison *headlines[MOST_CONFIRMATIONS];
     size_t count = choose_headlines(analyse(run), headlines);
     int64_t affordable = (session->end_ns - lb_now_ns() + NS_PER_S) / SHORTEST_CONFIRMATION_NS;
-    count = MIN(count, (size_t)MAX(affordable, 0));
+    count = MIN(count, (size_t)MAX(affordable, 1));
     bool ok = true;
     for (size_t i = 0; ok && i < count && !session->stage.events.interrupt; i++)
         ok = confirm(session, design, run, headlines[i], i + 1,

@@ -94,10 +94,14 @@ static void add_findings(struct document *document, const struct part *part, boo
     const struct analysis *analysis = &part->analysis;
     if (standings_of(analysis, NULL).count == 0)
         document_add(document, BLOCK_BULLET, "%s", figures_sentence(analysis));
+    else if (part->challenge)
+        add_challenge_answer(document, part, 1);
     else if (is_tournament(part))
         add_ranking_answer(document, analysis);
     else
         add_standings_answer(document, analysis, brief);
+    if (part->challenge)
+        return;
     if (part->interaction)
         add_interaction_answer(document, analysis);
     add_crossovers(document, part, brief);
@@ -109,6 +113,8 @@ void add_answer(struct document *document, const struct analysis *analysis, bool
 {
     add_warnings(document, analysis);
     struct parts parts = parts_of(analysis);
+    if (parts.count > 1)
+        add_challenge_answer(document, parts.items, parts.count);
     size_t confirmed = 0;
     for (const struct part *part = parts.items; part < parts.items + parts.count; part++) {
         if (part->confirms)

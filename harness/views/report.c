@@ -56,7 +56,9 @@ static void add_evidence(struct document *document, const struct part *part)
     if (part->question || part->title != part->name)
         document_add(document, BLOCK_PARAGRAPH, "%s%s", part->question ?: "",
                      part->title == part->name ? "" : keep_format(" [%s]", part->title));
-    if (is_tournament(part)) {
+    if (part->challenge) {
+        add_challenge_table(document, analysis);
+    } else if (is_tournament(part)) {
         add_losses_table(document, analysis, false);
         add_winners_table(document, analysis);
     } else if (analysis->comparison_count > 0) {
@@ -133,7 +135,8 @@ static void add_key_tables(struct document *document, const struct analysis *ana
     const struct part **shown = NULL;
     size_t count = 0;
     for (size_t i = 0; i < parts.count; i++)
-        if (has_results(&parts.items[i]) && parts.items[i].analysis.comparison_count > 0)
+        if (has_results(&parts.items[i]) && !parts.items[i].challenge &&
+            parts.items[i].analysis.comparison_count > 0)
             *APPEND(shown, count) = &parts.items[i];
     if (count > 0)
         document_add(document, BLOCK_HEADING, "Key figures");

@@ -4,8 +4,11 @@
 
 #include "harness/views/report.h"
 
+/* With any missing parents. */
+bool make_folders(const char *path, struct error *error);
+
 /*
- * Writes report.html, report.md, summary.txt and figures/NAME.svg into an existing folder, and
+ * Writes report.html, report.md, summary.txt and figures/NAME.svg into a folder, and
  * removes the figures of an earlier report.
  */
 bool write_report_folder(const struct analysis *analysis, const char *folder, struct error *error);

@@ -24,6 +24,8 @@ const char *repeating_command(const struct run_record *run);
 
 /* Every part's answer in sentences. A brief one names fewer settings and crossovers. */
 void add_answer(struct document *document, const struct analysis *analysis, bool brief);
+/* Over those of the parts that are challenges. */
+void add_challenge_answer(struct document *document, const struct part *parts, size_t count);
 /* What this host, and this study anywhere, cannot show. */
 void add_limits(struct document *document, const struct analysis *analysis);
 void add_host_limits(struct document *document, const struct analysis *analysis);
@@ -38,6 +40,7 @@ void add_standings_answer(struct document *document, const struct analysis *anal
 void add_measures_answer(struct document *document, const struct analysis *analysis, bool brief);
 void add_interaction_answer(struct document *document, const struct analysis *analysis);
 void add_interaction_table(struct document *document, const struct analysis *analysis);
+void add_challenge_table(struct document *document, const struct analysis *analysis);
 /* Whether a part is told as a tournament: it asks to be, or has too many arms for a table. */
 bool is_tournament(const struct part *part);
 void add_ranking_answer(struct document *document, const struct analysis *analysis);

@@ -1,10 +1,11 @@
 add_library(harness_rig STATIC unit/scratch.c unit/simulation.c)
 target_link_libraries(harness_rig PUBLIC lockbench_core test_support)
 
-foreach(subject IN ITEMS histogram host_files placement quantities regimes schedule statistics
-                         verdicts)
+foreach(subject IN ITEMS histogram host_files placement quantities regimes schedule statistics)
   lockbench_unit_test(harness_${subject} SOURCES unit/test_${subject}.c LIBRARIES harness_rig)
 endforeach()
+# Plain arithmetic, and minutes of it under an emulator.
+lockbench_unit_test(harness_verdicts SOURCES unit/test_verdicts.c LIBRARIES harness_rig LABEL native)
 lockbench_unit_test(harness_trial SOURCES unit/test_trial.c LIBRARIES harness_rig LABEL long)
 
 add_subdirectory(fuzz)
@@ -19,6 +20,8 @@ endfunction()
 
 program_test(contract quick)
 program_test(saved_runs quick)
+program_test(studies quick)
+program_test(long_windows long native)
 program_test(usage quick)
 program_test(views quick)
 # These look at workers through /proc, or limit them, and an emulator has threads of its own.

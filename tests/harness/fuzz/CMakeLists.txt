@@ -14,7 +14,7 @@ option(LOCKBENCH_FUZZ "Build the libFuzzer programs, which need clang" OFF)
 add_library(fuzz_targets STATIC targets.c mutation.c)
 target_link_libraries(fuzz_targets PUBLIC lockbench_core)
 
-lockbench_unit_test(harness_parsers SOURCES test_parsers.c LIBRARIES fuzz_targets)
+lockbench_unit_test(harness_parsers SOURCES test_parsers.c LIBRARIES fuzz_targets LABEL native)
 target_compile_definitions(test_harness_parsers PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 
 # Every build compiles the entry points, so that they cannot fall behind.
