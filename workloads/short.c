@@ -183,6 +183,28 @@ static bool step(struct lb_worker *worker)
     return true;
 }
 
+/* The default step once more, for a worker that has no hook. */
+static inline __attribute__((always_inline)) bool bare_step(struct lb_worker *worker)
+{
+    volatile uint64_t *counter = ((const struct short_state *)worker->state)->sole_counter;
+    lb_acquire(&worker->lock, worker->shared, 0);
+    uint64_t incremented = *counter + 1;
+    atomic_signal_fence(memory_order_seq_cst); /* in the hook's place */
+    *counter = incremented;
+    lb_release(&worker->lock, worker->shared, 0);
+    return true;
+}
+
+/* No call can change the copies, so the loop need not read them again. */
+static bool repeat(struct lb_worker *worker, struct lb_stretch stretch)
+{
+    struct short_state state = *(const struct short_state *)worker->state;
+    if (!state.sole_counter || worker->hold)
+        return lb_repeat_step(worker, stretch, step);
+    struct lb_worker copy = {.lock = worker->lock, .shared = worker->shared, .state = &state};
+    return lb_repeat_step(&copy, stretch, bare_step);
+}
+
 static void check(const struct lb_trial *trial, const uint64_t *operations,
                   struct lb_findings *findings)
 {
@@ -221,4 +243,5 @@ const struct lb_workload short_workload = {
     .worker_start = worker_start,
     .step = step,
     .check = check,
+    .repeat = repeat,
 };

@@ -86,6 +86,13 @@ struct lb_findings {
         __attribute__((format(printf, 2, 3)));
 };
 
+/* A stretch of steps with nothing between them. It lasts while *phase equals `current`. */
+struct lb_stretch {
+    const _Atomic uint32_t *phase;
+    uint32_t current;
+    _Atomic uint64_t *operations;
+};
+
 struct lb_workload {
     uint32_t version; /* LB_WORKLOAD_VERSION */
     uint32_t size;    /* sizeof(struct lb_workload) */
@@ -118,6 +125,8 @@ struct lb_workload {
     /* operations[i] is how many steps of worker or helper i returned true, warm-up included. */
     void (*check)(const struct lb_trial *trial, const uint64_t *operations,
                   struct lb_findings *findings);
+    /* Optional, for a step of a few nanoseconds: calls lb_repeat_step, to spare it a dispatch. */
+    bool (*repeat)(struct lb_worker *worker, struct lb_stretch stretch);
 };
 
 /* The first line of every descriptor. */
@@ -168,12 +177,32 @@ static inline bool lb_try_acquire(const struct lb_locker *locker, void *lock, un
 
 /*
  * Call this once inside every critical section of the lock under test: --hold and the disturbances
- * happen here. Between a load and its store is the best place, since a missing lock then shows.
+ * happen here. Between a load and its store is the best place, since a missing lock then shows. A
+ * design that takes no lock calls it where the lock would have been held.
  */
 static inline void lb_hold(struct lb_worker *worker)
 {
     if (__builtin_expect(worker->hold != NULL, 0))
         worker->hold(worker);
+}
+
+/*
+ * The harness's loop, for inlining around a step. The step that ends the stretch is not counted,
+ * and its result is returned. Relaxed accesses order nothing here: the harness reads the phase
+ * again.
+ */
+static inline __attribute__((always_inline)) bool lb_repeat_step(struct lb_worker *worker,
+                                                                 struct lb_stretch stretch,
+                                                                 bool (*step)(struct lb_worker *))
+{
+    uint64_t operations = atomic_load_explicit(stretch.operations, memory_order_relaxed);
+    for (;;) {
+        bool completed = step(worker);
+        if (atomic_load_explicit(stretch.phase, memory_order_relaxed) != stretch.current)
+            return completed;
+        operations += completed;
+        atomic_store_explicit(stretch.operations, operations, memory_order_relaxed);
+    }
 }
 
 /* For a step that loops or sleeps. The flag is set before any worker_finish runs. */

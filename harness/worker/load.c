@@ -64,25 +64,32 @@ static step_function *step_of(const struct member *member)
     return member->disturbance.fresh_pages ? step_and_tidy : member->arena->spec->workload->step;
 }
 
-/* Relaxed accesses here order nothing: follow_phase reads the phase again, in full order. */
+/* Like lb_repeat_step, which it leaves to the workload when nothing comes between steps. */
+static bool run_stretch(struct member *member, struct lb_stretch stretch)
+{
+    const struct lb_workload *workload = member->arena->spec->workload;
+    step_function *const step = step_of(member);
+    if (workload->repeat && step == workload->step && member->think_steps == 0)
+        return workload->repeat(&member->worker, stretch);
+    for (;;) {
+        bool completed = step(&member->worker);
+        /* Orders nothing: follow_phase reads the phase again, in full order. */
+        if (atomic_load_explicit(stretch.phase, memory_order_relaxed) != stretch.current)
+            return completed;
+        lb_count(stretch.operations, completed);
+        if (member->think_steps != 0 && completed)
+            busy_work(member->think_steps, &member->busy_chain);
+    }
+}
+
 static void run_closed_loop(struct member *member)
 {
-    step_function *const step = step_of(member);
-    const _Atomic uint32_t *phase = &member->arena->control->phase;
-    _Atomic uint64_t *published = &member->slot->operations;
-    uint64_t operations = 0;
+    _Atomic uint64_t *operations = &member->slot->operations;
     while (member->phase != PHASE_STOP) {
-        bool completed = false;
-        do {
-            operations += completed;
-            atomic_store_explicit(published, operations, memory_order_relaxed);
-            if (__builtin_expect(member->think_steps != 0, 0) && completed)
-                busy_work(member->think_steps, &member->busy_chain);
-            completed = step(&member->worker);
-        } while (atomic_load_explicit(phase, memory_order_relaxed) == member->phase);
-        follow_phase(member, operations);
-        operations += completed;
-        atomic_store(published, operations);
+        bool completed = run_stretch(
+            member, (struct lb_stretch){&member->arena->control->phase, member->phase, operations});
+        follow_phase(member, atomic_load(operations));
+        lb_count(operations, completed);
         if (completed && member->phase != PHASE_STOP)
             busy_work(member->think_steps, &member->busy_chain);
     }

@@ -1,0 +1,137 @@
+#!/usr/bin/env bash
+# Usage: run.sh BUILD-FOLDER [BENCHMARK...]. Measures the harness itself; run nothing else meanwhile.
+# The folder is a build with its tests, such as build/test. docs/benchmarks.md has the targets.
+# shellcheck disable=SC2016 # the dollars in single quotes are jq's
+set -euo pipefail
+
+build=${1:?usage: run.sh BUILD-FOLDER [BENCHMARK...]}
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+readonly definitions='
+    def places(n): . * pow(10; n) | round / pow(10; n);
+    def median: sort | .[length / 2 | floor];
+    def estimate: "\(.ratio | places(3)) (\(.low | places(3))-\(.high | places(3)))";
+    def overall: .comparisons[] | select(.placement == "all");
+    def commonest: .comparisons | (map(select(.placement != "all")) | max_by(.pairs)) // .[0];'
+
+harness() {
+    "$build/bin/harness" --plugin="$build/tests/benchmarks/yardsticks.so" "$@"
+}
+
+query() {
+    jq -r "${@:2}" "$definitions $1"
+}
+
+# Ten seconds of two-worker pgss in two arms.
+ten_seconds() {
+    harness --workload=pgss --workers=2 --runs=135 --format=json "$@"
+}
+
+inlined() {
+    harness --primitive=ttas-isb --workload=inlined,short --workers=1 --runs=200 --format=json |
+        query '.trials | group_by(.round) | map(sort_by(.workload) | map(.operations / .seconds)
+               | .[1] / .[0] | log) | (add / length) as $mean
+               | (map(pow(. - $mean; 2)) | add / (length - 1) / length | sqrt * 1.972) as $half
+               | {ratio: ($mean | exp), low: ($mean - $half | exp), high: ($mean + $half | exp)}
+               | "short over a hand-inlined loop: \(estimate)"'
+}
+
+twin() {
+    harness --primitive=ttas-isb,ttas-isb-twin --workload=short,pgss --workers=1,2 --runs=400 \
+        --duration=10ms --format=json |
+        query 'overall | "twin, \(.workload), \(.workers) workers: \(estimate), \(.verdict)"'
+}
+
+# The time from one trial's start to the next, less the window, with no warm-up or wait window.
+overhead() {
+    local workers
+    for workers in 2 64 256 1024; do
+        harness --primitive=ttas-isb --workers="$workers" --runs=$((workers > 2 ? 11 : 201)) \
+            --duration=10ms --warmup=0 --wait-window=0 --format=json |
+            query '.trials | ((.[-1].started_s - .[0].started_s - (.[:-1] | map(.seconds) | add))
+                   / (length - 1) * 1000 | places(1)) as $ms
+                   | "a trial of \(.[0].workers) workers beyond its window: \($ms) ms"'
+    done
+}
+
+# Proportional set sizes, page tables and kernel stacks of the coordinator and all its workers.
+memory() {
+    local workers coordinator process
+    for workers in 256 1024; do
+        "$build/bin/harness" --primitive=ttas-isb --workers="$workers" --runs=1 --duration=60s \
+            --warmup=0 --wait-window=1s --rate=1000 >/dev/null 2>&1 &
+        coordinator=$!
+        sleep 5
+        for process in "$coordinator" $(pgrep -P "$coordinator"); do
+            cat "/proc/$process/smaps_rollup" "/proc/$process/status"
+        done | awk -v workers="$workers" '/^(Pss|VmPTE):/ { kb += $2 } /^Threads:/ { kb += 16 * $2 }
+            END { printf "a trial of %d workers: %.0f MB\n", workers, kb * 1024 / 1e6 }'
+        kill "$coordinator"
+        wait "$coordinator" || true
+    done
+}
+
+controls() {
+    for _ in $(seq 200); do
+        harness --primitive=ttas-isb,ttas-isb --workload=pgss --workers=2 --runs=12 --format=json |
+            query overall
+    done | query '"of \(length) controls, \(map(select(.low > 1 or .high < 1)) | length) exclude 1"' -s
+}
+
+precision() {
+    for _ in 1 2 3 4 5; do
+        ten_seconds --primitive=ttas-isb,ttas-isb |
+            query 'commonest | "ten seconds, placement \(.placement), \(.pairs) pairs: +-\(
+                   (.high / .low | sqrt - 1) * 100 | places(2))%"'
+    done
+}
+
+# A pilot finds the extra think time that costs 5%, and ten new runs then look for it.
+planted() {
+    local think_ns
+    think_ns=$(harness --primitive=ttas-isb --workload=pgss --workers=2 --think=200ns,240ns \
+        --compare=think --runs=400 --format=json |
+        query 'overall | 200 + 40 * (0.95 | log) / (.ratio | log) | round')
+    for _ in $(seq 10); do
+        ten_seconds --primitive=ttas-isb --think="200ns,${think_ns}ns" --compare=think |
+            query '{overall: overall, commonest: commonest}'
+    done | query '"think=\($ns)ns against 200ns, mean ratio \(map(.overall.ratio | log) | add / length
+                  | exp | places(3)): of \(length) runs, \(map(select(.overall.verdict == "slower"))
+                  | length) find it overall and \(map(select(.commonest.verdict == "slower"))
+                  | length) in the commonest regime"' -s --arg ns "$think_ns"
+}
+
+# The large files repeat one real run's trials under new round numbers.
+report() {
+    local trials
+    harness --primitive=ttas-isb,futex,lwlock,pthread,ticket --workload=short,pgss --workers=2,4 \
+        --runs=5 --output="$scratch/seed.jsonl" >/dev/null
+    for trials in 50000 100000 200000; do
+        jq -cs --argjson copies $((trials / 100)) \
+            '.[0], (range($copies) as $copy | .[1:][] | .round += 5 * $copy)' \
+            "$scratch/seed.jsonl" >"$scratch/large.jsonl"
+        command time -o "$scratch/cost" -f "report on $trials trials: %e s, %M KiB" \
+            "$build/bin/harness" report "$scratch/large.jsonl" >/dev/null
+        cat "$scratch/cost"
+    done
+}
+
+concurrency_kit() {
+    local pair
+    for pair in ck-ticket,ticket ck-mcs,mcs ck-fas,ttas-backoff; do
+        harness --primitive="$pair" --workers=1,2 --runs=200 --duration=10ms --format=json |
+            query 'overall | "\(.contender) over \(.baseline), \(.workers) workers: \(estimate)"'
+    done
+}
+
+all=(inlined twin overhead memory controls precision planted report concurrency_kit)
+chosen=("${@:2}")
+((${#chosen[@]})) || chosen=("${all[@]}")
+for benchmark in "${chosen[@]}"; do
+    [[ " ${all[*]} " == *" $benchmark "* ]] || {
+        echo "unknown benchmark '$benchmark'; choose from ${all[*]}" >&2
+        exit 1
+    }
+    "$benchmark"
+done
