@@ -77,7 +77,8 @@ static void label_arm(const struct run_record *run, struct cell_summary *cell,
 }
 
 /* A confirmation is labelled like the part that it repeats. */
-static const char *within_part(const struct run_record *run, const struct cell_record *cell, const char *owner)
+static const char *within_part(const struct run_record *run, const struct cell_record *cell,
+                               const char *owner)
 {
     return keep_format("%s\n%s", confirmed_part(run, cell->part) ?: cell->part, owner);
 }
@@ -94,11 +95,12 @@ void label_cells(const struct run_record *run, struct cell_summary *cells)
     json_t *arms_by_label = keep_json(json_object());
     for (size_t i = 0; i < run->cell_count; i++) {
         const struct cell_record *cell = run->cells[i];
-        cells[i].lock_label = with_varying(run, cell->primitive, cell->primitive_params,
-                                           json_object_get(locks, within_part(run, cell, cell->primitive)), cell->compare);
-        cells[i].setting_label =
-            with_varying(run, cell->workload, cell->params,
-                         json_object_get(workloads, within_part(run, cell, cell->workload)), cell->compare);
+        cells[i].lock_label = with_varying(
+            run, cell->primitive, cell->primitive_params,
+            json_object_get(locks, within_part(run, cell, cell->primitive)), cell->compare);
+        cells[i].setting_label = with_varying(
+            run, cell->workload, cell->params,
+            json_object_get(workloads, within_part(run, cell, cell->workload)), cell->compare);
         label_arm(run, &cells[i], arms_by_label);
     }
 }
@@ -148,10 +150,13 @@ const char *conditions_of_part(const struct run_record *run, const char *part)
         const char *name = NULL;
         const json_t *value = NULL;
         json_object_foreach (params, name, value) {
-            if (json_is_null(value) || json_equal(value, json_object_get(json_object_get(in_run, owner), name)))
+            if (json_is_null(value) ||
+                json_equal(value, json_object_get(json_object_get(in_run, owner), name)))
                 continue;
             const char *label = param_label(run, name, value);
-            words_add_once(&labels, differs_among_owners(in_part, name, value) ? keep_format("%s %s", owner, label) : label);
+            words_add_once(&labels, differs_among_owners(in_part, name, value)
+                                        ? keep_format("%s %s", owner, label)
+                                        : label);
         }
     }
     return words_join(&labels, ", ");

@@ -8,7 +8,7 @@
 
 static void add_params(struct table *table, const struct lb_param *params)
 {
-    for (size_t i = 0; i < param_count(params); i++)
+    for (size_t i = 0; params && params[i].name; i++)
         table_add_row(
             table, WORDS(keep_format("  %s=%s", params[i].name, params[i].default_text),
                          keep_format("%s (%s)", params[i].summary, param_range_text(&params[i]))));

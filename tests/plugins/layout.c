@@ -106,6 +106,10 @@ static void print_workload_fields(void)
     FIELD(lb_workload, step);
     FIELD(lb_workload, worker_finish);
     FIELD(lb_workload, check);
+    FIELD(lb_workload, repeat);
+    FIELD(lb_stretch, phase);
+    FIELD(lb_stretch, current);
+    FIELD(lb_stretch, operations);
 }
 
 int main(void)
@@ -115,6 +119,7 @@ int main(void)
     VALUE(sizeof(struct lb_param));
     VALUE(sizeof(struct lb_locker));
     VALUE(sizeof(struct lb_node));
+    VALUE(sizeof(struct lb_stretch));
     VALUE(sizeof(union lb_value));
     VALUE(LB_PRIMITIVE_VERSION);
     VALUE(LB_CACHE_LINE);

@@ -29,7 +29,8 @@ static void *enter_once(void *waiter)
 static void start_behind_held_lock(pthread_t *threads, struct spin_park_waiter *waiters, int count)
 {
     lock = (spin_park){0};
-    entries = finished = 0;
+    entries = 0;
+    finished = 0;
     spin_park_lock(&lock);
     for (int i = 0; i < count; i++)
         pthread_create(&threads[i], NULL, enter_once, &waiters[i]);
@@ -132,7 +133,8 @@ static void holders_that_never_pause_starve_nobody(void)
     pthread_t hogs[2];
     pthread_t threads[WAITERS];
     lock = (spin_park){0};
-    entries = finished = 0;
+    entries = 0;
+    finished = 0;
     for (int i = 0; i < 2; i++)
         pthread_create(&hogs[i], NULL, hog, NULL);
     for (int i = 0; i < WAITERS; i++)
