@@ -26,6 +26,8 @@ target_include_directories(lockbench_core PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/gen
 target_link_libraries(lockbench_core PUBLIC
   lockbench_base PkgConfig::HWLOC PkgConfig::GSL PkgConfig::ZLIB)
 
+add_subdirectory(postgres)
+
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(harness ${cli_sources})
 target_link_libraries(harness PRIVATE lockbench_core lockbench_check)

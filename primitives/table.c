@@ -31,6 +31,8 @@
     X(ck_fas)                                                                                      \
     X(ck_ticket)                                                                                   \
     X(ck_mcs)                                                                                      \
+    X(postgres_spinlock)                                                                           \
+    X(postgres_lwlock)                                                                             \
     X(none)
 
 #define DECLARE(name) extern const struct lb_primitive name##_primitive;

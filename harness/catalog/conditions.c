@@ -17,7 +17,7 @@ const struct lb_param condition_params[CONDITION_COUNT + 1] = {
     [CONDITION_PIN] = {"pin", "how workers are bound to CPUs", LB_PARAM_CHOICE, "scatter",
                        CHOICES("scatter", "compact", "core", "none")},
     [CONDITION_ISOLATION] = {"isolation", "what a worker is", LB_PARAM_CHOICE, "process",
-                             CHOICES("process", "thread")},
+                             CHOICES("process", "thread", "backend")},
     [CONDITION_DISTURB] = {"disturb", "what befalls the holder now and then", LB_PARAM_CHOICE,
                            "none", CHOICES("none", "fault", "yield", "stall", "sleep")},
     [CONDITION_DISTURB_CHANCE] = {"disturb_chance", "the share of critical sections disturbed",
@@ -30,4 +30,6 @@ const struct lb_param condition_params[CONDITION_COUNT + 1] = {
                          LB_PARAM_CHOICE, "small", CHOICES("small", "transparent", "huge")},
     [CONDITION_PREFAULT] = {"prefault", "workers touch the data's pages before the load starts",
                             LB_PARAM_CHOICE, "on", .choices = LB_OFF_ON},
+    [CONDITION_SERVER] = {"server", "whose backends: the first of --pg-config, the second ...",
+                          LB_PARAM_CHOICE, "A", CHOICES("A", "B", "C", "D")},
 };

@@ -61,16 +61,19 @@ static bool verify_huge(const struct mapping *mapping, struct error *error)
                 huge_bytes >> 10, mapping->bytes >> 10, policy ? policy : "unknown");
 }
 
-bool mapping_create(struct mapping *mapping, size_t bytes, enum page_kind kind, struct error *error)
+bool mapping_create_in(struct mapping *mapping, int file, void *address, size_t bytes,
+                       enum page_kind kind, struct error *error)
 {
     double page_bytes = page_bytes_of(kind);
     if (!(page_bytes > 0))
         return FAIL(error, "this kernel has no huge pages of that kind");
     mapping->page_bytes = (size_t)page_bytes;
     mapping->bytes = lb_round_up(bytes, mapping->page_bytes);
-    mapping->base =
-        mmap(NULL, mapping->bytes, PROT_READ | PROT_WRITE,
-             MAP_SHARED | MAP_ANONYMOUS | (kind == PAGES_HUGE ? MAP_HUGETLB : 0), -1, 0);
+    if (file >= 0 && (ftruncate(file, 0) != 0 || ftruncate(file, (off_t)mapping->bytes) != 0))
+        return FAIL(error, "cannot size shared memory: %s", strerror(errno));
+    int flags = MAP_SHARED | (file >= 0 ? MAP_FIXED_NOREPLACE : MAP_ANONYMOUS) |
+                (kind == PAGES_HUGE ? MAP_HUGETLB : 0);
+    mapping->base = mmap(address, mapping->bytes, PROT_READ | PROT_WRITE, flags, file, 0);
     if (mapping->base == MAP_FAILED) {
         const char *cause = strerror(errno);
         if (kind == PAGES_HUGE)
@@ -82,6 +85,11 @@ bool mapping_create(struct mapping *mapping, size_t bytes, enum page_kind kind, 
     /* The advice against huge pages is binding, and fails only on a kernel that has none. */
     madvise(mapping->base, mapping->bytes, kind == PAGES_SMALL ? MADV_NOHUGEPAGE : MADV_HUGEPAGE);
     return kind == PAGES_SMALL || verify_huge(mapping, error);
+}
+
+bool mapping_create(struct mapping *mapping, size_t bytes, enum page_kind kind, struct error *error)
+{
+    return mapping_create_in(mapping, -1, NULL, bytes, kind, error);
 }
 
 void mapping_destroy(const struct mapping *mapping)

@@ -1,4 +1,4 @@
-/* Anonymous shared memory on pages of a chosen kind, checked against what the kernel gave. */
+/* Shared memory on pages of a chosen kind, checked against what the kernel gave. */
 #ifndef LOCKBENCH_HARNESS_HOST_MAPPING_H
 #define LOCKBENCH_HARNESS_HOST_MAPPING_H
 
@@ -13,6 +13,9 @@ struct mapping {
 
 bool mapping_create(struct mapping *mapping, size_t bytes, enum page_kind kind,
                     struct error *error);
+/* The same at a given address, in a file in memory that other programs can map. It is emptied. */
+bool mapping_create_in(struct mapping *mapping, int file, void *address, size_t bytes,
+                       enum page_kind kind, struct error *error);
 void mapping_destroy(const struct mapping *mapping);
 
 /* How much of the mapping at this address has huge pages, by a file in the form of smaps. */

@@ -3,10 +3,14 @@
 #include "harness/catalog/catalog.h"
 #include "harness/catalog/params.h"
 #include "harness/host/mapping.h"
+#include "harness/postgres/installation.h"
 #include "harness/support/json_values.h"
 #include "harness/support/memory.h"
 #include "harness/support/quantity.h"
 #include "harness/worker/arena.h"
+#include "primitives/postgres.h"
+#include "primitives/table.h"
+#include "workloads/table.h"
 
 #include <math.h>
 #include <string.h>
@@ -105,6 +109,8 @@ bool cell_at(struct plan_cell *cell, const struct point *point, uint32_t usable_
         !apply_settings(point, primitive->params, spec->lock.values, LB_MAX_PARAMS,
                         primitive_params, error))
         return false;
+    if (spec->conditions[CONDITION_ISOLATION].integer != ISOLATION_BACKEND)
+        json_object_del(params, condition_params[CONDITION_SERVER].name);
     size_t compared = point->axes->count - 1;
     if (cell_axis_value(cell->identity, point->axes->items[compared].name))
         put_number(cell->identity, "arm", (double)point->positions[compared]);
@@ -178,9 +184,43 @@ static const char *objection(const struct arena *arena, const struct request *re
     return refusal ? refusal : objection_to_pages(arena);
 }
 
+static bool is_built_in(const struct trial_spec *spec)
+{
+    const struct lb_primitive *const *primitive = builtin_primitives;
+    while (*primitive && *primitive != spec->lock.primitive)
+        primitive++;
+    const struct lb_workload *const *workload = builtin_workloads;
+    while (*workload && *workload != spec->workload)
+        workload++;
+    return *primitive && *workload;
+}
+
+static bool choose_server(struct trial_spec *spec, const struct request *request,
+                          struct error *error)
+{
+    const struct words *pg_configs = &request->pg_configs;
+    size_t position = (size_t)spec->conditions[CONDITION_SERVER].integer;
+    if (spec->conditions[CONDITION_ISOLATION].integer != ISOLATION_BACKEND) {
+        if (is_postgres_lock(spec->lock.primitive->name))
+            return FAIL(error, POSTGRES_LOCK_OBSTACLE);
+        return pg_configs->count == 0 || request_uses_backends(request) ||
+               FAIL(error, "--pg-config goes with --isolation=backend");
+    }
+    if (!is_built_in(spec))
+        return FAIL(error, "backends have only the built-in locks and workloads, and no plugins");
+    if (spec->conditions[CONDITION_PAGES].integer == PAGES_HUGE)
+        return FAIL(error, "backends cannot be given explicit huge pages");
+    if (position >= MAX(pg_configs->count, 1))
+        return FAIL(error, "that server needs %zu installations in --pg-config", position + 1);
+    spec->server = installation_find(pg_configs->count ? pg_configs->items[position] : NULL, error);
+    return spec->server != NULL;
+}
+
 bool cell_fit(struct plan_cell *cell, const struct request *request,
               const struct topology *topology, struct error *error)
 {
+    if (!choose_server(&cell->spec, request, error))
+        return FAIL_WITHIN(error, "cannot run %s", cell_description(cell));
     struct arena arena;
     arena_lay_out(&arena, &cell->spec, NULL);
     const char *reason = objection(&arena, request);
@@ -195,8 +235,9 @@ bool cell_fit(struct plan_cell *cell, const struct request *request,
 int64_t cell_estimated_ns(const struct plan_cell *cell)
 {
     const struct trial_spec *spec = &cell->spec;
-    return spec->warmup_ns + spec->wait_window_ns + spec->duration_ns + NS_PER_MS +
-           400 * NS_PER_US * cell->members;
+    int64_t overhead_ns = spec->server ? 2 * NS_PER_MS * (cell->members + 4)
+                                       : NS_PER_MS + 400 * NS_PER_US * cell->members;
+    return spec->warmup_ns + spec->wait_window_ns + spec->duration_ns + overhead_ns;
 }
 
 const char *cell_description(const struct plan_cell *cell)

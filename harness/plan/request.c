@@ -4,6 +4,7 @@
 #include "harness/catalog/params.h"
 #include "harness/support/memory.h"
 #include "harness/support/quantity.h"
+#include "primitives/postgres.h"
 
 #include <string.h>
 
@@ -26,11 +27,13 @@ enum option {
     OPTION_SEED,
     OPTION_CPUS,
     OPTION_WINDOW_SCALE,
+    OPTION_PG_CONFIG,
 };
 
 static const char *const option_names[] = {
-    "primitive", "workload",    "workers",  "set",  "compare", "metric", "margin",       "duration",
-    "warmup",    "wait-window", "deadline", "runs", "seed",    "cpus",   "window-scale", NULL,
+    "primitive", "workload", "workers",      "set",         "compare",  "metric",
+    "margin",    "duration", "warmup",       "wait-window", "deadline", "runs",
+    "seed",      "cpus",     "window-scale", "pg-config",   NULL,
 };
 
 struct request request_empty(void)
@@ -55,6 +58,16 @@ struct words request_option_names(void)
     for (enum condition which = 0; which < CONDITION_COUNT; which++)
         words_add(&names, condition_params[which].name);
     return names;
+}
+
+bool request_uses_backends(const struct request *request)
+{
+    const struct lb_param *isolation = &condition_params[CONDITION_ISOLATION];
+    for (size_t i = 0; i < request->setting_count; i++)
+        if (strcmp(request->settings[i].name, isolation->name) == 0)
+            return words_contain(&request->settings[i].values,
+                                 isolation->choices[ISOLATION_BACKEND]);
+    return false;
 }
 
 uint64_t request_seed(const struct request *request)
@@ -99,6 +112,25 @@ static bool add_setting(struct request *request, const char *text, struct error 
     return add_values(request, name, list, error);
 }
 
+/* Several installations make an axis, unless an earlier option has chosen among them. */
+static bool add_servers(struct request *request, const char *list, struct error *error)
+{
+    const struct lb_param *server = &condition_params[CONDITION_SERVER];
+    size_t before = request->pg_configs.count;
+    if (!words_split(&request->pg_configs, list, error))
+        return false;
+    size_t count = request->pg_configs.count;
+    if (count > MAX_SERVERS)
+        return FAIL(error, "more than the limit of %d installations", MAX_SERVERS);
+    bool ok = true;
+    for (size_t i = 0; i < request->setting_count; i++)
+        if (before < 2 && strcmp(request->settings[i].name, server->name) == 0)
+            return true;
+    for (size_t i = before > 1 ? before : 0; ok && count > 1 && i < count; i++)
+        ok = add_values(request, server->name, server->choices[i], error);
+    return ok;
+}
+
 static bool apply(struct request *request, enum option option, const char *text,
                   struct error *error)
 {
@@ -120,6 +152,8 @@ static bool apply(struct request *request, enum option option, const char *text,
         return parse_margin(text, &request->margin, error);
     case OPTION_DURATION:
         return parse_time(text, SHORTEST_WINDOW_NS, LONGEST_PHASE_NS, &request->duration_ns, error);
+    case OPTION_PG_CONFIG:
+        return add_servers(request, text, error);
     case OPTION_WINDOW_SCALE:
         return parse_real(text, 0.004, 1000, &request->window_scale, error);
     case OPTION_WARMUP:
@@ -139,9 +173,9 @@ static bool apply(struct request *request, enum option option, const char *text,
     return false;
 }
 
-bool request_set(struct request *request, const char *name, const char *text, struct error *error)
+static bool set_option(struct request *request, const char *name, const char *text,
+                       struct error *error)
 {
-    words_add(&request->arguments, keep_format("--%s=%s", name, text));
     if (param_find(condition_params, name))
         return add_values(request, name, text, error) || FAIL_WITHIN(error, "--%s", name);
     struct words names = words_of(option_names);
@@ -149,6 +183,18 @@ bool request_set(struct request *request, const char *name, const char *text, st
     if (!words_choose(&names, "option", name, &option, error))
         return false;
     return apply(request, (enum option)option, text, error) || FAIL_WITHIN(error, "--%s", name);
+}
+
+/* The server's locks exist only for a request that names one, and so are no part of "all". */
+bool request_set(struct request *request, const char *name, const char *text, struct error *error)
+{
+    words_add(&request->arguments, keep_format("--%s=%s", name, text));
+    bool ok = set_option(request, name, text, error);
+    bool named = false;
+    for (size_t i = 0; i < request->primitives.count; i++)
+        named = named || is_postgres_lock(request->primitives.items[i]);
+    admit_postgres_locks(named);
+    return ok;
 }
 
 bool request_replay(struct request *request, const struct words *arguments, struct error *error)

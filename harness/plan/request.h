@@ -32,7 +32,8 @@ struct request {
     int64_t runs;
     int64_t seed;
     const char *cpus;
-    struct words arguments; /* every option so far, as "--name=value" */
+    struct words pg_configs; /* servers A, B and so on */
+    struct words arguments;  /* every option so far, as "--name=value" */
 };
 
 struct request request_empty(void);
@@ -41,6 +42,7 @@ bool request_set(struct request *request, const char *name, const char *text, st
 /* Applies options in the form of request->arguments. */
 bool request_replay(struct request *request, const struct words *arguments, struct error *error);
 
+bool request_uses_backends(const struct request *request);
 struct words request_option_names(void);
 /* The one asked for, or else a new one that is short enough to retype. */
 uint64_t request_seed(const struct request *request);

@@ -6,8 +6,9 @@
 
 enum { STEPS_BETWEEN_LOOKS = 10000 };
 
-static void compete(const struct arena *arena, uint32_t index)
+static void compete(const struct crew *crew, uint32_t index)
 {
+    const struct arena *arena = crew->arena;
     uint64_t chain = index;
     while (atomic_load(&arena->control->phase) == PHASE_GATE)
         futex_wait(&arena->control->phase, PHASE_GATE);

@@ -10,10 +10,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-void crew_begin(struct crew *crew, const struct arena *arena)
+void crew_begin(struct crew *crew, const struct arena *arena, struct cluster *cluster)
 {
     size_t most = arena->members + (size_t)arena->spec->conditions[CONDITION_COMPETITORS].integer;
-    *crew = (struct crew){arena, allocated(calloc(most, sizeof(struct child))), 0};
+    *crew = (struct crew){arena, cluster, allocated(calloc(most, sizeof(struct child))), 0};
 }
 
 /* The kernel kills the child when the coordinator ends, even by SIGKILL. */
@@ -58,7 +58,7 @@ pid_t crew_fork(struct crew *crew, enum child_role role, uint32_t index, child_j
     }
     if (child.pid == 0) {
         become_child(coordinator);
-        job(crew->arena, index);
+        job(crew, index);
         _exit(EXIT_SUCCESS);
     }
     crew->children[crew->count++] = child;
@@ -88,7 +88,8 @@ bool crew_all_alive(struct crew *crew, struct error *casualty)
 {
     int status = 0;
     pid_t pid = 0;
-    while ((pid = waitpid(-1, &status, WNOHANG | WUNTRACED)) > 0) {
+    /* Only this process group: a server, which has its own, is reaped by its cluster. */
+    while ((pid = waitpid(0, &status, WNOHANG | WUNTRACED)) > 0) {
         for (struct child *child = crew->children; child < crew->children + crew->count; child++) {
             if (child->pid != pid)
                 continue;

@@ -15,13 +15,14 @@ struct child {
 
 struct crew {
     const struct arena *arena;
+    struct cluster *cluster; /* NULL unless the members are backends */
     struct child *children;
     size_t count;
 };
 
-typedef void child_job(const struct arena *arena, uint32_t index);
+typedef void child_job(const struct crew *crew, uint32_t index);
 
-void crew_begin(struct crew *crew, const struct arena *arena);
+void crew_begin(struct crew *crew, const struct arena *arena, struct cluster *cluster);
 /* Returns the child's process number, or 0. */
 pid_t crew_fork(struct crew *crew, enum child_role role, uint32_t index, child_job *job,
                 struct error *error);

@@ -48,6 +48,8 @@ struct resumption {
 static bool run_missing_trials(struct session *session, void *state, struct error *error)
 {
     const struct resumption *rest = state;
+    for (size_t i = 0; i < rest->plan_count; i++)
+        session_note_servers(session, &rest->plans[i]);
     if (!session_adopt(session, rest->saved, error))
         return FAIL_WITHIN(error, "cannot resume %s", rest->saved->name);
     bool ok = journal_mend_end(session->journal, rest->saved, error);

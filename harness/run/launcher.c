@@ -1,5 +1,6 @@
 #include "harness/run/launcher.h"
 
+#include "harness/postgres/backends.h"
 #include "harness/support/memory.h"
 #include "harness/worker/member.h"
 
@@ -23,9 +24,10 @@ static void *run_thread(void *argument)
 }
 
 /* The threads have a process of their own, so that one that hangs or crashes can be killed. */
-static void run_threads(const struct arena *arena, uint32_t unused_index)
+static void run_threads(const struct crew *crew, uint32_t unused_index)
 {
     (void)unused_index;
+    const struct arena *arena = crew->arena;
     struct member_thread *threads = allocated(calloc(arena->members, sizeof *threads));
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
@@ -43,12 +45,17 @@ static void run_threads(const struct arena *arena, uint32_t unused_index)
     free(threads);
 }
 
+static void run_process(const struct crew *crew, uint32_t index)
+{
+    member_run(crew->arena, index);
+}
+
 bool launch_members(struct crew *crew, struct error *error)
 {
     if (crew->arena->trial.threads)
         return crew_fork(crew, CHILD_OF_THREADS, 0, run_threads, error) != 0;
     for (uint32_t i = 0; i < crew->arena->members; i++)
-        if (!crew_fork(crew, CHILD_MEMBER, i, member_run, error))
+        if (!crew_fork(crew, CHILD_MEMBER, i, crew->cluster ? backends_client : run_process, error))
             return false;
     return true;
 }

@@ -1,6 +1,7 @@
 #include "harness/run/session.h"
 
 #include "harness/host/context.h"
+#include "harness/postgres/cluster.h"
 #include "harness/support/json_values.h"
 #include "harness/support/memory.h"
 #include "harness/support/quantity.h"
@@ -27,6 +28,7 @@ bool session_begin(struct session *session, const struct topology *topology,
 
 int session_end(struct session *session)
 {
+    clusters_remove(&session->stage.clusters);
     events_close(&session->stage.events);
     return session->stage.events.interrupt;
 }
@@ -44,6 +46,21 @@ static void measure_busy_times(const struct session *session, const struct plan 
             double ns = busy_measure_ns(busy_steps(asked_ns, session->busy_steps_per_ns));
             put_number(achieved, asked, round(ns * 10) / 10);
         }
+    }
+}
+
+void session_note_servers(struct session *session, const struct plan *plan)
+{
+    for (size_t i = 0; i < plan->cell_count; i++) {
+        const struct trial_spec *spec = &plan->cells[i].spec;
+        if (!spec->server)
+            continue;
+        if (!json_object_get(session->context, "servers"))
+            json_object_set_new(session->context, "servers", json_object());
+        put_text(
+            json_object_get(session->context, "servers"),
+            condition_params[CONDITION_SERVER].choices[spec->conditions[CONDITION_SERVER].integer],
+            spec->server->description);
     }
 }
 
@@ -68,8 +85,10 @@ bool session_write_header(struct session *session, const struct plan *plans, siz
     json_object_set_new(context, "seed", json_integer((json_int_t)plan->seed));
     put_number(context, "busy_steps_per_ns", session->busy_steps_per_ns);
     json_t *achieved = json_object();
-    for (size_t i = 0; i < plan_count; i++)
+    for (size_t i = 0; i < plan_count; i++) {
         measure_busy_times(session, &plans[i], achieved);
+        session_note_servers(session, &plans[i]);
+    }
     json_object_set_new(context, "busy_achieved_ns", achieved);
     json_t *header =
         json_pack("{si sO ss ss sf so sO*}", "format", RESULT_FORMAT_VERSION, "context", context,
@@ -85,13 +104,13 @@ bool session_write_header(struct session *session, const struct plan *plans, siz
 bool session_adopt(struct session *session, const struct run_record *saved, struct error *error)
 {
     static const char *const must_match[] = {
-        "arch",       "cpu_model", "cpus",     "cpu_quota",      "kernel",
-        "preemption", "libc",      "compiler", "compiler_flags", "version",
+        "arch", "cpu_model", "cpus",           "cpu_quota", "kernel",  "preemption",
+        "libc", "compiler",  "compiler_flags", "version",   "servers",
     };
     for (size_t i = 0; i < COUNT_OF(must_match); i++) {
         const json_t *then = json_object_get(saved->context, must_match[i]);
         const json_t *now = json_object_get(session->context, must_match[i]);
-        if (!json_equal(then, now))
+        if (then != now && !json_equal(then, now))
             return FAIL(error, "unlike runs are never pooled: %s was %s, and is now %s",
                         must_match[i], json_as_text(then), json_as_text(now));
     }

@@ -25,6 +25,8 @@ int session_end(struct session *session);
 /* The header holds the first plan, and the others follow it. `study` may be NULL. */
 bool session_write_header(struct session *session, const struct plan *plans, size_t plan_count,
                           json_t *study, struct error *error);
+/* Names, in the context, the PostgreSQL installations that the plan uses. */
+void session_note_servers(struct session *session, const struct plan *plan);
 /* Adds a part's plan, or replaces its earlier one. */
 bool session_write_plan(struct session *session, const struct plan *plan, struct error *error);
 /* Takes over a saved run's calibration, provided that it was made on this host with this build. */

@@ -3,6 +3,7 @@
 #include "harness/host/cpu_time.h"
 #include "harness/host/line_transfer.h"
 #include "harness/host/mapping.h"
+#include "harness/postgres/backends.h"
 #include "harness/run/competitors.h"
 #include "harness/run/launcher.h"
 #include "harness/run/observations.h"
@@ -26,6 +27,7 @@
 
 struct trial {
     struct stage *stage;
+    struct cluster *cluster; /* NULL unless the members are backends */
     struct arena arena;
     struct crew crew;
     hwloc_cpuset_t cpus;
@@ -191,16 +193,31 @@ static void record_cpus(const struct trial *trial, json_t *record)
     free(list);
 }
 
+static bool set_up(struct trial *trial, struct error *error)
+{
+    if (trial->cluster)
+        return backends_set_up(trial->cluster, &trial->arena, &trial->seen.findings, error);
+    int cause = trial->arena.spec->workload->set_up(&trial->arena.trial, &trial->seen.findings);
+    return cause == 0 || FAIL(error, "set-up failed: %s", strerror(cause));
+}
+
+static void end_members(struct trial *trial)
+{
+    const char *death = trial->cluster ? backends_end(&trial->crew) : NULL;
+    crew_end(&trial->crew);
+    if (death && trial->seen.status == TRIAL_CRASHED)
+        error_set(&trial->seen.message, "%s; the server's log has: %s",
+                  keep_text(trial->seen.message.message), death);
+}
+
 static bool run_in_arena(struct trial *trial, json_t *record, struct error *error)
 {
-    const struct lb_workload *workload = trial->arena.spec->workload;
-    int cause = workload->set_up(&trial->arena.trial, &trial->seen.findings);
-    if (cause != 0)
-        return FAIL(error, "set-up failed: %s", strerror(cause));
-    crew_begin(&trial->crew, &trial->arena);
+    if (!set_up(trial, error))
+        return false;
+    crew_begin(&trial->crew, &trial->arena, trial->cluster);
     bool ran = conduct(trial, error);
     trial->seen.ended_ns = lb_now_ns();
-    crew_end(&trial->crew);
+    end_members(trial);
     struct events *events = &trial->stage->events;
     events_wait(events, 0);
     if (!ran || events->interrupt || events->continued)
@@ -212,14 +229,31 @@ static bool run_in_arena(struct trial *trial, json_t *record, struct error *erro
     return true;
 }
 
+static bool map_arena(const struct trial *trial, struct mapping *mapping, struct error *error)
+{
+    enum page_kind kind = (enum page_kind)trial->arena.spec->conditions[CONDITION_PAGES].integer;
+    if (!trial->cluster)
+        return mapping_create(mapping, trial->arena.bytes, kind, error);
+    return mapping_create_in(mapping, trial->cluster->arena_file, backends_arena_address(),
+                             trial->arena.bytes, kind, error);
+}
+
 bool trial_run(struct stage *stage, const struct trial_spec *spec, json_t *record,
                struct error *error)
 {
     struct trial trial = {.stage = stage};
     arena_lay_out(&trial.arena, spec, NULL);
+    struct backend_spec agreed;
+    if (spec->server) {
+        trial.cluster = cluster_obtain(&stage->clusters, spec->server, trial.arena.members,
+                                       &stage->events, error);
+        if (!trial.cluster || !backends_brief(trial.cluster, spec, &agreed, error))
+            return stage->events.interrupt != 0;
+        spec = &agreed.spec;
+        arena_lay_out(&trial.arena, spec, NULL);
+    }
     struct mapping mapping;
-    if (!mapping_create(&mapping, trial.arena.bytes,
-                        (enum page_kind)spec->conditions[CONDITION_PAGES].integer, error))
+    if (!map_arena(&trial, &mapping, error))
         return false;
     arena_lay_out(&trial.arena, spec, mapping.base);
     trial.arena.doorbell = stage->events.doorbell;

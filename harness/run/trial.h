@@ -14,6 +14,7 @@ struct stage {
     const struct topology *topology;
     struct cpu_quota quota;
     struct events events;
+    struct cluster *clusters; /* made when a trial first needs one */
 };
 
 /*

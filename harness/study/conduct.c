@@ -1,5 +1,6 @@
 #include "harness/study/conduct.h"
 
+#include "harness/postgres/pgbench.h"
 #include "harness/run/rounds.h"
 #include "harness/study/confirmation.h"
 #include "harness/support/memory.h"
@@ -50,12 +51,30 @@ static bool confirm_headlines(struct session *session, const struct study_design
     return ok;
 }
 
+/* First of all, so that the header can hold the figures. An interrupt is no failure. */
+static bool time_statements(struct session *session, const struct study_design *design,
+                            struct error *error)
+{
+    const struct installation *servers[MAX_SERVERS] = {NULL};
+    for (const struct plan *plan = design->plans; plan < design->plans + design->plan_count; plan++)
+        for (const struct plan_cell *cell = plan->cells; cell < plan->cells + plan->cell_count;
+             cell++)
+            if (cell->spec.server)
+                servers[cell->spec.conditions[CONDITION_SERVER].integer] = cell->spec.server;
+    json_t *results = json_object();
+    json_object_set_new(design->record, "pgbench", results);
+    return pgbench_measure(&session->stage, servers, session->origin_ns + design->pgbench_ns,
+                           results, error) ||
+           session->stage.events.interrupt;
+}
+
 static bool run_parts(struct session *session, void *state, struct error *error)
 {
     struct study_design *design = state;
-    int64_t sweep_end_ns = session->origin_ns + design->sweep_ns;
+    int64_t sweep_end_ns = session->origin_ns + design->pgbench_ns + design->sweep_ns;
     session->end_ns = sweep_end_ns + design->confirm_ns;
     bool ok =
+        (design->pgbench_ns == 0 || time_statements(session, design, error)) &&
         session_write_header(session, design->plans, design->plan_count, design->record, error);
     double shares_left = 1;
     for (size_t i = 0; ok && i < design->plan_count; i++) {

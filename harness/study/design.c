@@ -1,5 +1,6 @@
 #include "harness/study/design.h"
 
+#include "harness/postgres/installation.h"
 #include "harness/study/confirmation.h"
 #include "harness/support/json_values.h"
 #include "harness/support/memory.h"
@@ -7,6 +8,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 #include <sys/param.h>
 
 /* Windows shrink until this many rounds fit, but not below the smallest scale. */
@@ -15,6 +17,8 @@ enum { WANTED_ROUNDS = 6, FEWEST_ROUNDS = 2 };
 #define SMALLEST_OPTIONAL_SCALE 0.25
 #define CONFIRMATION_SHARE 0.3
 #define LONGEST_CONFIRMATION_NS (100 * NS_PER_S)
+#define PGBENCH_SHARE 0.12
+#define LONGEST_PGBENCH_NS (120 * NS_PER_S)
 #define REPORT_SHARE 0.08
 #define LONGEST_REPORT_NS (2 * NS_PER_S)
 
@@ -24,8 +28,15 @@ static bool request_of_part(const struct study_design *design, const struct stud
     *request = request_empty();
     request->part = part->name;
     uint64_t seed = (design->seed + (uint64_t)(part - design->study->parts)) & INT64_MAX;
-    return request_replay(request, &part->arguments, error) &&
-           request_replay(request, &design->overrides->arguments, error) &&
+    if (!request_replay(request, &part->arguments, error))
+        return false;
+    struct words overrides = {0};
+    for (size_t i = 0; i < design->overrides->arguments.count; i++) {
+        const char *argument = design->overrides->arguments.items[i];
+        if (request_uses_backends(request) || strstr(argument, "--pg-config=") != argument)
+            words_add(&overrides, argument);
+    }
+    return request_replay(request, &overrides, error) &&
            request_set(request, "seed", keep_format("%" PRIu64, seed), error);
 }
 
@@ -68,6 +79,20 @@ static bool is_affordable(const struct study_design *design, const struct study_
                      60e9));
 }
 
+/* What the user has installed is no fault of the study's file. Naming a bad one is an error. */
+static bool lacks_servers(const struct request *request, struct error *error)
+{
+    if (!request_uses_backends(request))
+        return false;
+    if (request->pg_configs.count == 0 && !installation_find(NULL, error))
+        return true;
+    if (request->pg_configs.count > 1 ||
+        strcmp(request->compare, condition_params[CONDITION_SERVER].name) != 0)
+        return false;
+    error_set(error, "it needs two installations, as in --pg-config=STOCK,PATCHED");
+    return true;
+}
+
 static bool plan_parts(struct study_design *design, json_t *records, struct error *error)
 {
     const struct study *study = design->study;
@@ -75,24 +100,29 @@ static bool plan_parts(struct study_design *design, json_t *records, struct erro
     design->shares = KEEP(double, study->part_count);
     double total_share = 0;
     struct error cause;
+    struct error first_cause = {{0}};
     for (const struct study_part *part = study->parts; part < study->parts + study->part_count;
          part++) {
         struct request request;
+        bool requested = request_of_part(design, part, &request, &cause);
+        bool lacking = requested && lacks_servers(&request, &cause);
         bool planned =
-            request_of_part(design, part, &request, &cause) &&
+            requested && !lacking &&
             plan_make(&design->plans[design->plan_count], &request, design->topology, &cause) &&
             is_affordable(design, part, &design->plans[design->plan_count], &cause);
-        if (!planned && !part->switches[PART_OPTIONAL])
+        if (!planned && !lacking && !part->switches[PART_OPTIONAL])
             return FAIL(error, "%s:%zu: [%s]: %s", study->source, part->line_number, part->name,
                         cause.message);
         json_array_append_new(records, part_record(part, planned ? NULL : cause.message));
+        if (!planned && !*first_cause.message)
+            first_cause = cause;
         if (planned)
             total_share += design->shares[design->plan_count++] = part->share;
     }
     for (size_t i = 0; i < design->plan_count; i++)
         design->shares[i] /= total_share;
     design->impossible = design->plan_count == 0;
-    return !design->impossible || FAIL(error, "%s: %s", study->source, cause.message);
+    return !design->impossible || FAIL(error, "%s: %s", study->source, first_cause.message);
 }
 
 /* A window that the study sets itself is left alone. */
@@ -158,7 +188,9 @@ bool design_study(struct study_design *design, struct error *error)
     design->confirm_ns = MIN((int64_t)(budget_ns * CONFIRMATION_SHARE), LONGEST_CONFIRMATION_NS);
     if (design->confirm_ns < SHORTEST_CONFIRMATION_NS)
         design->confirm_ns = 0;
-    design->sweep_ns = design->budget_ns - design->confirm_ns -
+    design->pgbench_ns =
+        design->study->pgbench ? MIN((int64_t)(budget_ns * PGBENCH_SHARE), LONGEST_PGBENCH_NS) : 0;
+    design->sweep_ns = design->budget_ns - design->confirm_ns - design->pgbench_ns -
                        MIN((int64_t)(budget_ns * REPORT_SHARE), LONGEST_REPORT_NS);
     design->record = study_record(design);
     return plan_parts(design, json_object_get(design->record, "parts"), error) &&

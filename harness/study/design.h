@@ -15,6 +15,7 @@ struct study_design {
     struct plan *plans;
     size_t plan_count;
     double *shares;     /* for each plan; they add up to 1 */
+    int64_t pgbench_ns; /* before the plans */
     int64_t sweep_ns;   /* for all the plans */
     int64_t confirm_ns; /* for the long windows after them */
     uint64_t seed;

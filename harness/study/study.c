@@ -65,7 +65,7 @@ static bool set_switch(bool *state, const char *key, const char *text, struct er
 static bool check_key(const char *key, struct error *error)
 {
     struct words keys = words_of((const char *const[]){"title", "question", "limit", "published",
-                                                       "share", "if-available", NULL});
+                                                       "share", "if-available", "pgbench", NULL});
     struct words options = request_option_names();
     for (size_t i = 0; i < options.count; i++)
         words_add(&keys, options.items[i]);
@@ -73,7 +73,7 @@ static bool check_key(const char *key, struct error *error)
         words_add(&keys, part_switch_names[i]);
     if (strcmp(key, "runs") == 0)
         return FAIL(error, "a study's --budget decides its rounds, so leave out 'runs'");
-    if (strcmp(key, "seed") == 0 || strcmp(key, "cpus") == 0)
+    if (strcmp(key, "seed") == 0 || strcmp(key, "cpus") == 0 || strcmp(key, "pg-config") == 0)
         return FAIL(error, "give --%s on the command line, not in the study", key);
     size_t position = 0;
     return words_choose(&keys, "key", key, &position, error);
@@ -115,6 +115,8 @@ static bool set(struct parser *parser, const char *key, const char *text, struct
         return add_prose(part ? &part->question : &study->question, text);
     if (strcmp(key, "published") == 0)
         return words_split(&study->published, text, error);
+    if (strcmp(key, "pgbench") == 0)
+        return set_switch(&study->pgbench, key, text, error);
     if (strcmp(key, "limit") != 0)
         return set_in_part(part ? part : &parser->common, key, text, error);
     words_add(&study->limits, keep_text(text));

@@ -35,6 +35,7 @@ struct study {
     const char *question;
     struct words limits;
     struct words published;
+    bool pgbench; /* it begins by timing real statements on each server */
     struct study_part *parts;
     size_t part_count;
 };

@@ -4,6 +4,7 @@
 #include "harness/support/json_values.h"
 #include "harness/support/memory.h"
 #include "harness/views/phrases.h"
+#include "harness/views/postgres_view.h"
 #include "harness/views/sections.h"
 
 #include <stdint.h>
@@ -35,6 +36,7 @@ static struct document *opening_of(const struct analysis *analysis, bool brief)
                  get_text(study, "question", implied_question(analysis)));
     document_add(document, BLOCK_HEADING, "The answer on this machine");
     add_answer(document, analysis, brief);
+    add_postgres(document, analysis);
     return document;
 }
 

@@ -4,19 +4,31 @@
 #include "harness/worker/load.h"
 #include "primitives/futex_call.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/eventfd.h>
 
 enum { SMALLEST_PAGE_BYTES = 4096 };
 
+void member_report_failure(const struct arena *arena, uint32_t index, const char *message)
+{
+    struct member_slot *slot = &arena->slots[index];
+    snprintf(slot->failure, sizeof slot->failure, "%s", message);
+    atomic_compare_exchange_strong(&arena->control->failed_member_plus_one, &(uint32_t){0},
+                                   index + 1);
+    atomic_store(&slot->state, MEMBER_FAILED);
+    eventfd_write(arena->doorbell, 1);
+}
+
+void keep_first_message(char *message, const char *format, va_list arguments)
+{
+    if (!*message)
+        vsnprintf(message, MESSAGE_BYTES, format, arguments);
+}
+
 static _Noreturn void fail_member(struct member *member, const char *message)
 {
-    snprintf(member->slot->failure, sizeof member->slot->failure, "%s", message);
-    atomic_store(&member->arena->control->failed_member_plus_one, member->worker.index + 1);
-    atomic_store(&member->slot->state, MEMBER_FAILED);
-    eventfd_write(member->arena->doorbell, 1);
+    member_report_failure(member->arena, member->worker.index, message);
     siglongjmp(member->on_failure, 1);
 }
 
@@ -42,12 +54,9 @@ static void require_started(struct member *member, const char *name, int error_n
 __attribute__((format(printf, 2, 3))) static void note_violation(struct lb_worker *worker,
                                                                  const char *format, ...)
 {
-    char *message = ((struct member *)worker)->slot->violation;
-    if (*message)
-        return;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, MESSAGE_BYTES, format, arguments);
+    keep_first_message(((struct member *)worker)->slot->violation, format, arguments);
     va_end(arguments);
 }
 

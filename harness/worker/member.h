@@ -7,6 +7,7 @@
 
 #include <setjmp.h>
 #include <signal.h>
+#include <stdarg.h>
 
 /* Cuts a member's sleep short once the trial is over. It does nothing else. */
 #define NUDGE_SIGNAL SIGUSR2
@@ -48,5 +49,10 @@ static inline struct member *member_of(struct lb_lock_context *context)
 
 /* Runs one member in the calling thread. The outcome is left in its slot. */
 void member_run(const struct arena *arena, uint32_t index);
+/* Ends the trial as crashed. The first member to do so is the one that is reported. */
+void member_report_failure(const struct arena *arena, uint32_t index, const char *message);
+/* Fills a buffer of MESSAGE_BYTES, unless it already holds a message. */
+void keep_first_message(char *message, const char *format, va_list arguments)
+    __attribute__((format(printf, 2, 0)));
 
 #endif

@@ -17,6 +17,7 @@ struct trial_spec {
     union lb_value workload_values[LB_MAX_PARAMS];
     union lb_value conditions[CONDITION_COUNT];
     uint32_t workers;
+    const struct installation *server; /* NULL unless the workers are backends */
 
     /* The phases, in the order in which they run, and the time allowed to finish afterwards. */
     int64_t warmup_ns;

@@ -1,0 +1,7 @@
+# Those that need a server are skipped where PostgreSQL or its headers are missing.
+foreach(name backends installations failures clean_up study absent)
+  add_test(NAME postgres_${name}
+    COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/postgres.sh ${name} $<TARGET_FILE:harness>)
+  set_tests_properties(postgres_${name} PROPERTIES
+    LABELS "long;native" TIMEOUT 300 SKIP_RETURN_CODE 77)
+endforeach()
