@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 /* A fixed count of statements, since pgbench's clock has only whole seconds. */
-enum { STATEMENTS_PER_CLIENT = 5000, FEWEST_ROUNDS = 2 };
+enum { STATEMENTS_PER_CLIENT = 2000, FEWEST_ROUNDS = 2 };
 
 #define TRACKING "-c compute_query_id=on -c pg_stat_statements.track=top"
 

@@ -74,9 +74,8 @@ static struct words row_of(const struct cell_summary *const cells[ROLE_COUNT],
     int agreement = side_of(&real) * side_of(&modelled);
     enum answer order = agreement > 0 ? YES : agreement < 0 ? NO : UNSURE;
     tallies->order[order]++;
-    return WORDS(cells[0]->setting_label, keep_format("%u", cells[0]->record->workers),
-                 judged(&spinlock, tallies->spinlock), judged(&lwlock, tallies->lwlock),
-                 answer_words[order]);
+    return WORDS(keep_format("%u", cells[0]->record->workers), judged(&spinlock, tallies->spinlock),
+                 judged(&lwlock, tallies->lwlock), answer_words[order]);
 }
 
 static const char *tally_phrase(const size_t tally[ANSWER_COUNT])
@@ -89,15 +88,18 @@ static const char *tally_phrase(const size_t tally[ANSWER_COUNT])
 static void add_models(struct document *document, const struct analysis *analysis)
 {
     struct table *table = NULL;
+    const char *setting = NULL;
     struct tallies tallies = {0};
     for (size_t i = 0; i < analysis->group_count; i++) {
         const struct cell_summary *cells[ROLE_COUNT];
         if (!cast_roles(&analysis->groups[i], cells))
             continue;
         table = table
-                    ?: document_add_table(document, "lrl",
-                                          WORDS("setting", "workers", "ttas-isb / real",
-                                                "lwlock / real", "same order"));
+                    ?: document_add_table(
+                           document, "rl",
+                           WORDS("workers", "ttas-isb / real", "lwlock / real", "same order"));
+        if (!setting || strcmp(setting, cells[0]->setting_label) != 0)
+            table_add_heading(table, setting = cells[0]->setting_label);
         table_add_row(table, row_of(cells, &tallies));
     }
     if (table)

@@ -6,6 +6,9 @@
  * before the list showed anyone to wake. Being woken grants nothing; a waiter that loses again
  * rejoins at the tail. Until a woken waiter has run, releases wake nobody else.
  *
+ * Like a backend, a worker holds off interrupts and keeps a list of the locks that it holds.
+ * Nothing here needs either, but they are a large part of what an uncontended LWLock costs.
+ *
  * lwlock-spin, which PostgreSQL does not have, watches the word for a while before it first queues.
  *
  * Every change to the state word is sequentially consistent, as PostgreSQL's are full barriers.
@@ -116,51 +119,83 @@ static inline void release_mode(struct lwlock *lock, struct lb_lock_context *con
         wake_waiters(lock, context);
 }
 
+static inline struct lw_holdings *holdings_of(const struct lb_lock_context *context)
+{
+    return &((struct lw_waiter *)context->state)->holdings;
+}
+
+static inline void hold_interrupts(struct lw_holdings *holdings, struct lb_lock_context *context)
+{
+    if (__builtin_expect(holdings->count >= LW_MOST_HELD, 0))
+        context->fail(context, "too many LWLocks are held");
+    holdings->interrupt_holdoffs++;
+}
+
+/* One function for both modes, as in PostgreSQL. */
+static __attribute__((noinline)) void take(struct lwlock *lock, struct lb_lock_context *context,
+                                           uint32_t mode, bool spin_first)
+{
+    struct lw_holdings *holdings = holdings_of(context);
+    hold_interrupts(holdings, context);
+    if (!attempt(lock, mode))
+        wait_for_lock(lock, context, mode, spin_first);
+    holdings->held[holdings->count++] = (struct lw_holding){lock, mode};
+}
+
 static void acquire(void *lock, struct lb_lock_context *context, struct lb_node *node)
 {
     (void)node;
-    if (!attempt(lock, LW_EXCLUSIVE))
-        wait_for_lock(lock, context, LW_EXCLUSIVE, false);
+    take(lock, context, LW_EXCLUSIVE, false);
 }
 
 static void acquire_shared(void *lock, struct lb_lock_context *context, struct lb_node *node)
 {
     (void)node;
-    if (!attempt(lock, LW_SHARED))
-        wait_for_lock(lock, context, LW_SHARED, false);
+    take(lock, context, LW_SHARED, false);
 }
 
 static void acquire_spinning(void *lock, struct lb_lock_context *context, struct lb_node *node)
 {
     (void)node;
-    if (!attempt(lock, LW_EXCLUSIVE))
-        wait_for_lock(lock, context, LW_EXCLUSIVE, true);
+    take(lock, context, LW_EXCLUSIVE, true);
 }
 
 static void acquire_shared_spinning(void *lock, struct lb_lock_context *context,
                                     struct lb_node *node)
 {
     (void)node;
-    if (!attempt(lock, LW_SHARED))
-        wait_for_lock(lock, context, LW_SHARED, true);
+    take(lock, context, LW_SHARED, true);
 }
 
 static bool try_acquire(void *lock, struct lb_lock_context *context, struct lb_node *node)
 {
-    (void)context, (void)node;
-    return attempt(lock, LW_EXCLUSIVE);
+    (void)node;
+    struct lw_holdings *holdings = holdings_of(context);
+    hold_interrupts(holdings, context);
+    bool admitted = attempt(lock, LW_EXCLUSIVE);
+    if (admitted)
+        holdings->held[holdings->count++] = (struct lw_holding){lock, LW_EXCLUSIVE};
+    else
+        holdings->interrupt_holdoffs--;
+    return admitted;
 }
 
+/* The mode comes from the worker's notes, which are searched from the latest. */
 static void release(void *lock, struct lb_lock_context *context, struct lb_node *node)
 {
     (void)node;
-    release_mode(lock, context, LW_EXCLUSIVE);
-}
-
-static void release_shared(void *lock, struct lb_lock_context *context, struct lb_node *node)
-{
-    (void)node;
-    release_mode(lock, context, LW_SHARED);
+    struct lw_holdings *holdings = holdings_of(context);
+    uint32_t position = holdings->count;
+    while (position > 0 && holdings->held[position - 1].lock != lock)
+        position--;
+    if (__builtin_expect(position == 0, 0))
+        context->fail(context, "an LWLock was released that is not held");
+    uint32_t mode = holdings->held[position - 1].mode;
+    for (; position < holdings->count; position++)
+        holdings->held[position - 1] = holdings->held[position];
+    holdings->count--;
+    release_mode(lock, context, mode);
+    holdings->interrupt_holdoffs--;
 }
 
 const struct lb_primitive lwlock_primitive = {
@@ -171,7 +206,7 @@ const struct lb_primitive lwlock_primitive = {
     .release = release,
     .try_acquire = try_acquire,
     .acquire_shared = acquire_shared,
-    .release_shared = release_shared,
+    .release_shared = release,
 };
 
 const struct lb_primitive lwlock_spin_primitive = {
@@ -183,5 +218,5 @@ const struct lb_primitive lwlock_spin_primitive = {
     .release = release,
     .try_acquire = try_acquire,
     .acquire_shared = acquire_shared_spinning,
-    .release_shared = release_shared,
+    .release_shared = release,
 };

@@ -17,6 +17,8 @@
 
 #define LW_NOBODY UINT32_MAX
 
+enum { LW_MOST_HELD = 200 };
+
 /* Links are worker numbers. */
 struct lw_list {
     uint32_t head;
@@ -31,6 +33,16 @@ struct lwlock {
 
 _Static_assert(sizeof(struct lwlock) == 16, "an LWLock has 16 bytes");
 
+/* What a backend notes privately around every lock that it takes. */
+struct lw_holdings {
+    volatile uint32_t interrupt_holdoffs;
+    uint32_t count;
+    struct lw_holding {
+        const struct lwlock *lock;
+        uint32_t mode;
+    } held[LW_MOST_HELD];
+};
+
 /*
  * One for each worker, which waits for one lock at a time. The fields are written under the list
  * lock; once a releaser has chosen the waiter, they are that releaser's until it posts.
@@ -41,6 +53,7 @@ struct lw_waiter {
     uint32_t mode;
     bool queued;
     _Alignas(128) sem_t semaphore;
+    _Alignas(128) struct lw_holdings holdings; /* only its own worker touches these */
 };
 
 static inline struct lw_waiter *lw_waiter_of(const struct lb_lock_context *context, uint32_t worker)
