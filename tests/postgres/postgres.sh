@@ -143,7 +143,8 @@ case_study() {
     said 'not transactions a second'
     # Figures with a known answer: a model at half speed, which also reverses the order.
     jq -c '{"postgres-spinlock": 400, "ttas-isb": 200, "postgres-lwlock": 300, lwlock: 300} as $rate
-           | if .status then .seconds = 1 | .operations = $rate[.primitive] * 1000 + .round
+           | if .status then select(.round == 0) | .round = range(3) | .seconds = 1
+                             | .operations = $rate[.primitive] * 1000 + .round
                              | .worker_operations = [.operations]
              elif .study then .study.pgbench.A |= (.clients = 2 | .tps.on = [40000, 40000])
              else . end' out/run.jsonl >known.jsonl
