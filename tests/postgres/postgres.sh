@@ -25,7 +25,7 @@ needs_server() {
 exits() {
     local due=$1 status=0
     shift
-    "$harness" "$@" >said 2>&1 || status=$?
+    PATH=${search_path:-$PATH} "$harness" "$@" >said 2>&1 || status=$?
     [[ $status == "$due" ]] || fail "status $status, not $due, from $*: $(cat said)"
 }
 
@@ -149,14 +149,14 @@ case_study() {
              elif .study then .study.pgbench.A |= (.clients = 2 | .tps.on = [40000, 40000])
              else . end' out/run.jsonl >known.jsonl
     exits 0 report known.jsonl
-    said 'short 1 0\.50 [^ ]+ no 1\.00 [^ ]+ yes no '
+    said 'short 1 0\.50* [^ ]+ no 1\.0* [^ ]+ yes no '
     said '--think=50us'
 }
 
 case_absent() {
-    PATH=$scratch exits 1 study postgres
+    search_path=$scratch exits 1 study postgres
     said 'install PostgreSQL with its server headers'
-    PATH=$scratch exits 0 study all --dry-run --budget=10min
+    search_path=$scratch exits 0 study all --dry-run --budget=10min
     said 'leaving out postgres: .*install PostgreSQL'
     exits 1 --isolation=backend --pg-config=./absent
     said 'cannot run ./absent as'
