@@ -10,13 +10,15 @@
 #include <sched.h>
 #include <sys/param.h>
 
-/* A line's address picks its slice of the cache, and so its route: each batch uses another. */
-enum { BATCHES = 9, ROUND_TRIPS = 32, POLLS_PER_CLOCK_READ = 4096 };
+/* A line's physical address picks its route, and some are twice as long: each batch has its own
+ * page. */
+enum { BATCHES = 9, ROUND_TRIPS = 32, POLLS_PER_CLOCK_READ = 4096, PAGE_BYTES = 4096 };
 #define PATIENCE_NS (20 * NS_PER_MS)
 
 struct rally {
     struct {
         _Alignas(LB_SLOT_SPACING) _Atomic uint32_t stroke;
+        char to_another_page[PAGE_BYTES];
     } lines[BATCHES];
     _Alignas(LB_SLOT_SPACING) int64_t give_up_ns;
     double batch_ns[BATCHES];
