@@ -1,4 +1,5 @@
 #include "harness/catalog/plugins.h"
+#include "harness/catalog/proximity.h"
 #include "harness/cli/commands.h"
 #include "harness/views/document.h"
 
@@ -19,6 +20,10 @@ static int dispatch(int argc, char **argv, struct error *error)
     if (!invocation_parse(&invocation, argc, argv, error))
         return EXIT_USAGE;
     struct words plugins = option_values(&invocation, "plugin");
+    if (plugins.count > 0 && invocation.command != COMMAND_LIST &&
+        !restart_beside_plugins(argc, argv))
+        fputs("harness: plugins lie far from the built-in code here, which may slow them\n",
+              stderr);
     for (size_t i = 0; i < plugins.count; i++)
         if (!plugins_load(plugins.items[i], error))
             return EXIT_USAGE;
