@@ -1,10 +1,13 @@
 #include "harness/host/cpu_time.h"
 
+#include "harness/host/system_files.h"
+
 #include <ctype.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -42,4 +45,24 @@ double process_cpu_ns(pid_t pid)
     if (clock_getcpuclockid(pid, &clock) != 0 || clock_gettime(clock, &used) != 0)
         return NAN;
     return (double)used.tv_sec * 1e9 + (double)used.tv_nsec;
+}
+
+double thread_cpu_ns(pid_t pid, pid_t tid)
+{
+    char path[64];
+    snprintf(path, sizeof path, "/proc/%d/task/%d/schedstat", pid, tid);
+    return system_number(path, "");
+}
+
+static double nanoseconds(struct timeval time)
+{
+    return (double)time.tv_sec * 1e9 + (double)time.tv_usec * 1e3;
+}
+
+double family_cpu_ns(void)
+{
+    struct rusage children = {0};
+    getrusage(RUSAGE_CHILDREN, &children);
+    return process_cpu_ns(getpid()) + nanoseconds(children.ru_utime) +
+           nanoseconds(children.ru_stime);
 }

@@ -14,5 +14,8 @@ struct cpu_time {
 struct cpu_time cpu_time_read(hwloc_const_cpuset_t cpus);
 /* What one process has used so far. */
 double process_cpu_ns(pid_t pid);
+double thread_cpu_ns(pid_t pid, pid_t tid);
+/* This process, and the children that it has reaped. */
+double family_cpu_ns(void);
 
 #endif

@@ -174,6 +174,8 @@ static const char *objection(const struct arena *arena, const struct request *re
         return "--rate must be 0 or at least 1";
     if (rate > 0 && spec->workload->interdependent)
         return "its workers wait for one another, so arrivals cannot be planned with --rate";
+    if (rate > 0 && request->metric == METRIC_CPU)
+        return "with --rate, CPU time goes on waiting for arrivals, so --metric=cpu means nothing";
     if (request->metric == METRIC_P99 && request->wait_window_ns == 0 && rate == 0)
         return "--metric=p99 needs a wait window";
     if (arena->bytes > memory_limit)

@@ -3,6 +3,7 @@
 #include "harness/support/json_values.h"
 #include "harness/support/memory.h"
 
+#include <math.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -29,6 +30,8 @@ const char *const tally_names[TALLY_COUNT] = {
     [TALLY_OPEN_WAITS] = "open_waits",
     [TALLY_STEAL_NS] = "steal_ns",
     [TALLY_THROTTLED_NS] = "throttled_ns",
+    [TALLY_HOST_BUSY_NS] = "host_busy_ns",
+    [TALLY_OWN_BUSY_NS] = "own_busy_ns",
 };
 
 const char *const cell_identity_keys[] = {
@@ -66,6 +69,21 @@ const char *run_glossary(const struct run_record *run, const char *map, const ch
             return meaning;
     }
     return NULL;
+}
+
+double run_foreign_share(const struct run_record *run)
+{
+    double host_ns = 0;
+    double own_ns = 0;
+    for (size_t i = 0; i < run->trial_count; i++) {
+        const double *tallies = run->trials[i]->tallies;
+        if (!isnan(tallies[TALLY_HOST_BUSY_NS] + tallies[TALLY_OWN_BUSY_NS])) {
+            host_ns += tallies[TALLY_HOST_BUSY_NS];
+            own_ns += tallies[TALLY_OWN_BUSY_NS];
+        }
+    }
+    /* The host's time comes in ticks of 10 ms, which take about a second to average out. */
+    return host_ns >= 1e9 ? fmax(0, 1 - own_ns / host_ns) : NAN;
 }
 
 bool run_was_emulated(const struct run_record *run)

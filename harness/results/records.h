@@ -40,6 +40,8 @@ enum tally {
     TALLY_OPEN_WAITS,
     TALLY_STEAL_NS,
     TALLY_THROTTLED_NS,
+    TALLY_HOST_BUSY_NS,
+    TALLY_OWN_BUSY_NS,
     TALLY_COUNT,
 };
 extern const char *const tally_names[TALLY_COUNT];
@@ -111,6 +113,8 @@ json_t *cell_axis_value(const json_t *identity, const char *axis);
 
 /* What the plans say of a name under one of their maps, such as "units". */
 const char *run_glossary(const struct run_record *run, const char *map, const char *name);
+/* The share of the busy time of the trials' CPUs that went to other programs, if it is certain. */
+double run_foreign_share(const struct run_record *run);
 bool run_was_emulated(const struct run_record *run);
 enum trial_status run_worst_status(const struct run_record *run);
 

@@ -60,10 +60,13 @@ struct sample sample_members(const struct arena *arena)
     struct sample sample = {0};
     for (uint32_t i = 0; i < arena->members; i++) {
         const struct member_slot *slot = &arena->slots[i];
-        if (i == 0 || slot->pid != arena->slots[0].pid)
-            sample.cpu_ns += process_cpu_ns(slot->pid);
-        if (i >= arena->trial.workers)
+        if (i >= arena->trial.workers) {
+            /* Helpers are no part of an operation's cost, but threads have only the one clock. */
+            sample.cpu_ns -= arena->trial.threads ? thread_cpu_ns(slot->pid, slot->tid) : 0;
             continue;
+        }
+        if (i == 0 || !arena->trial.threads)
+            sample.cpu_ns += process_cpu_ns(slot->pid);
         sample.operations += (double)atomic_load(&slot->operations);
         sample.acquisitions += (double)atomic_load(&slot->acquisitions);
         sample.contended += (double)atomic_load(&slot->counters.contended);
@@ -110,12 +113,16 @@ static void tally_operations(const struct arena *arena, double *tallies, json_t 
     }
 }
 
-static void tally_samples(const struct observations *seen, uint32_t capabilities, double *tallies)
+static void tally_samples(const struct observations *seen, const struct trial_spec *spec,
+                          double *tallies)
 {
+    uint32_t capabilities = spec->lock.primitive->capabilities;
     const struct sample *from = &seen->at_opening;
     const struct sample *to = &seen->at_closing;
     tallies[TALLY_SAMPLED_OPERATIONS] = to->operations - from->operations;
-    tallies[TALLY_CPU_NS] = to->cpu_ns - from->cpu_ns;
+    /* Between planned arrivals a worker polls the clock, which is not the lock's doing. */
+    if (spec->conditions[CONDITION_RATE].real == 0 && !isnan(to->cpu_ns - from->cpu_ns))
+        tallies[TALLY_CPU_NS] = fmax(0, to->cpu_ns - from->cpu_ns);
     tallies[TALLY_ACQUISITIONS] = to->acquisitions - from->acquisitions;
     if (capabilities & LB_COUNTS_CONTENDED)
         tallies[TALLY_CONTENDED] = to->contended - from->contended;
@@ -198,6 +205,8 @@ void observations_record(const struct observations *seen, const struct arena *ar
     for (enum tally tally = 0; tally < TALLY_COUNT; tally++)
         tallies[tally] = NAN;
     tallies[TALLY_STEAL_NS] = seen->steal_ns;
+    tallies[TALLY_HOST_BUSY_NS] = seen->host_busy_ns;
+    tallies[TALLY_OWN_BUSY_NS] = seen->own_busy_ns;
     tallies[TALLY_THROTTLED_NS] = seen->throttled_ns;
     put_text(record, "status", trial_status_names[seen->status]);
     if (seen->status != TRIAL_OK)
@@ -206,7 +215,7 @@ void observations_record(const struct observations *seen, const struct arena *ar
     if (seen->closed_ns > 0) {
         tallies[TALLY_SECONDS] = (double)(seen->closed_ns - seen->opened_ns) / 1e9;
         tally_operations(arena, tallies, shares);
-        tally_samples(seen, arena->spec->lock.primitive->capabilities, tallies);
+        tally_samples(seen, arena->spec, tallies);
         record_conditions(seen, arena, record);
         int hardware_errno = tally_marks(arena, tallies);
         if (hardware_errno != 0)

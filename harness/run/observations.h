@@ -31,6 +31,8 @@ struct observations {
     double transfer_after_ns;
     double steal_ns;
     double throttled_ns;
+    double host_busy_ns; /* over the whole trial, as is the next */
+    double own_busy_ns;
 };
 
 void observations_begin(struct observations *seen);

@@ -10,6 +10,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { MOST_ATTEMPTS = 20 };
+
 struct cell_state {
     bool *done; /* by round; NULL unless the run is resumed */
     int32_t spin_budget;
@@ -95,8 +97,14 @@ static bool run_and_save(struct rounds *rounds, size_t number, uint32_t round, s
     progress_show(&rounds->progress);
     json_t *record = NULL;
     /* A window that was suspended has measured the pause, so that trial is run again. */
+    int attempts = 0;
     do {
         json_decref(record);
+        if (++attempts > MOST_ATTEMPTS)
+            return FAIL(error,
+                        "suspended and continued (SIGCONT) during %d trials in a row; "
+                        "nothing can be measured like that",
+                        MOST_ATTEMPTS);
         record = attempt(rounds, number, round, error);
     } while (record && events->continued && !events->interrupt);
     bool ok = record != NULL;

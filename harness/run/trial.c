@@ -14,6 +14,7 @@
 #include "primitives/futex_call.h"
 
 #include <limits.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -214,10 +215,15 @@ static bool run_in_arena(struct trial *trial, json_t *record, struct error *erro
 {
     if (!set_up(trial, error))
         return false;
+    double host_before_ns = cpu_time_read(trial->cpus).busy_ns;
+    double own_before_ns = family_cpu_ns();
     crew_begin(&trial->crew, &trial->arena, trial->cluster);
     bool ran = conduct(trial, error);
     trial->seen.ended_ns = lb_now_ns();
     end_members(trial);
+    trial->seen.host_busy_ns = cpu_time_read(trial->cpus).busy_ns - host_before_ns;
+    /* Backends are the server's children, so their time cannot be told from a stranger's. */
+    trial->seen.own_busy_ns = trial->cluster ? NAN : round(family_cpu_ns() - own_before_ns);
     struct events *events = &trial->stage->events;
     events_wait(events, 0);
     if (!ran || events->interrupt || events->continued)

@@ -9,6 +9,8 @@
 
 enum { MOST_NAMED = 4 };
 
+#define NOTICEABLE_FOREIGN_SHARE 0.1
+
 static void add_failures(struct words *sentences, const struct analysis *analysis,
                          enum trial_status status, const char *what_happened)
 {
@@ -164,6 +166,13 @@ static void add_with_warnings(struct document *document, const struct analysis *
     const char *missing = incompleteness(analysis->run);
     if (missing)
         document_add(document, BLOCK_PARAGRAPH, "%s", missing);
+    double foreign_share = run_foreign_share(analysis->run);
+    if (foreign_share > NOTICEABLE_FOREIGN_SHARE)
+        document_add(
+            document, BLOCK_PARAGRAPH,
+            "The host was not idle: other programs took about %.0f%% of the CPUs' busy time. "
+            "That preempts lock holders, and can change the verdicts.",
+            foreign_share * 100);
 }
 
 void add_warnings(struct document *document, const struct analysis *analysis)
