@@ -4,11 +4,9 @@
 
 #include <string.h>
 
-static bool admitted;
-
 static const char *unavailable(void)
 {
-    return admitted ? NULL : POSTGRES_LOCK_OBSTACLE;
+    return POSTGRES_LOCK_OBSTACLE;
 }
 
 static void refuse(void *lock, struct lb_lock_context *context, struct lb_node *node)
@@ -49,9 +47,4 @@ bool is_postgres_lock(const char *name)
 {
     return strcmp(name, postgres_spinlock_primitive.name) == 0 ||
            strcmp(name, postgres_lwlock_primitive.name) == 0;
-}
-
-void admit_postgres_locks(bool admit)
-{
-    admitted = admit;
 }

@@ -20,7 +20,5 @@
 #define POSTGRES_LOCK_OBSTACLE "it runs only in a server's backends, with --isolation=backend"
 
 bool is_postgres_lock(const char *name);
-/* The stand-ins are unavailable, except while the harness plans a run that has named one. */
-void admit_postgres_locks(bool admit);
 
 #endif

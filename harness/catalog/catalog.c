@@ -1,6 +1,7 @@
 #include "harness/catalog/catalog.h"
 
 #include "harness/support/memory.h"
+#include "primitives/postgres.h"
 #include "primitives/table.h"
 #include "workloads/table.h"
 
@@ -83,7 +84,8 @@ const struct lb_primitive *catalog_find_primitive(const char *name, struct error
         return NULL;
     const struct lb_primitive *primitive = catalog_primitives()[position];
     const char *reason = primitive_unavailable(primitive);
-    if (reason) {
+    /* Whether a server's lock has a backend to run in is for the plan to say. */
+    if (reason && !is_postgres_lock(name)) {
         error_set(error, "%s is unavailable here: %s", name, reason);
         return NULL;
     }

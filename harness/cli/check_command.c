@@ -54,6 +54,8 @@ int check_command(const struct invocation *invocation, struct error *error)
     const struct topology *topology = topology_load(NULL, error);
     if (!topology || !invocation_request(invocation, &request, error) ||
         !request_set(&request, "workers", "1", error) ||
+        (request_uses_backends(&request) &&
+         !FAIL(error, "check runs in processes or threads, not backends")) ||
         !plan_make(&plan, &request, topology, error))
         return EXIT_USAGE;
     signal(SIGCHLD, SIG_DFL);

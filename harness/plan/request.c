@@ -4,7 +4,6 @@
 #include "harness/catalog/params.h"
 #include "harness/support/memory.h"
 #include "harness/support/quantity.h"
-#include "primitives/postgres.h"
 
 #include <string.h>
 
@@ -173,9 +172,9 @@ static bool apply(struct request *request, enum option option, const char *text,
     return false;
 }
 
-static bool set_option(struct request *request, const char *name, const char *text,
-                       struct error *error)
+bool request_set(struct request *request, const char *name, const char *text, struct error *error)
 {
+    words_add(&request->arguments, keep_format("--%s=%s", name, text));
     if (param_find(condition_params, name))
         return add_values(request, name, text, error) || FAIL_WITHIN(error, "--%s", name);
     struct words names = words_of(option_names);
@@ -183,18 +182,6 @@ static bool set_option(struct request *request, const char *name, const char *te
     if (!words_choose(&names, "option", name, &option, error))
         return false;
     return apply(request, (enum option)option, text, error) || FAIL_WITHIN(error, "--%s", name);
-}
-
-/* The server's locks exist only for a request that names one, and so are no part of "all". */
-bool request_set(struct request *request, const char *name, const char *text, struct error *error)
-{
-    words_add(&request->arguments, keep_format("--%s=%s", name, text));
-    bool ok = set_option(request, name, text, error);
-    bool named = false;
-    for (size_t i = 0; i < request->primitives.count; i++)
-        named = named || is_postgres_lock(request->primitives.items[i]);
-    admit_postgres_locks(named);
-    return ok;
 }
 
 bool request_replay(struct request *request, const struct words *arguments, struct error *error)

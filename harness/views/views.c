@@ -2,6 +2,7 @@
 
 #include "harness/support/memory.h"
 #include "harness/views/phrases.h"
+#include "harness/views/postgres_view.h"
 #include "harness/views/report.h"
 #include "harness/views/sections.h"
 
@@ -21,6 +22,7 @@ static const struct document *report_of(const struct analysis *analysis)
         return full_report_of(analysis, WITHOUT_FIGURES);
     struct document *document = KEEP(struct document, 1);
     add_finding(document, analysis);
+    add_postgres(document, analysis);
     add_verdicts(document, analysis);
     add_sweep(document, analysis);
     add_cell_figures(document, analysis);

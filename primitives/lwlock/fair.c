@@ -7,6 +7,8 @@
  * A worker decides to wait and raises LW_HAS_WAITERS in one compare-and-swap, so the holder that it
  * saw cannot leave without seeing the flag. It holds the list lock from before then until it is on
  * the list, so that holder finds it. Its place in the order dates from that compare-and-swap.
+ *
+ * Its functions are divided as lwlock's are, so that only the protocol differs between the two.
  */
 #include "primitives/lwlock/wait_list.h"
 
@@ -15,7 +17,7 @@ static inline bool open_to(uint32_t state, uint32_t mode)
     return !(state & LW_HAS_WAITERS) && lw_admits(state, mode);
 }
 
-static inline bool attempt(struct lwlock *lock, uint32_t mode)
+static __attribute__((noinline)) bool attempt(struct lwlock *lock, uint32_t mode)
 {
     /* A first guess, which the compare-and-swap checks. */
     uint32_t state = atomic_load_explicit(&lock->state, memory_order_relaxed);
@@ -25,8 +27,8 @@ static inline bool attempt(struct lwlock *lock, uint32_t mode)
     return false;
 }
 
-static __attribute__((noinline)) void wait_for_lock(struct lwlock *lock,
-                                                    struct lb_lock_context *context, uint32_t mode)
+static inline __attribute__((always_inline)) void
+wait_for_lock(struct lwlock *lock, struct lb_lock_context *context, uint32_t mode)
 {
     lb_count(&context->counters->contended, 1);
     lw_lock_list(lock, context);
@@ -43,8 +45,8 @@ static __attribute__((noinline)) void wait_for_lock(struct lwlock *lock,
         lw_sleep(context);
 }
 
-static __attribute__((noinline)) void hand_over(struct lwlock *lock,
-                                                struct lb_lock_context *context)
+static inline __attribute__((always_inline)) void hand_over(struct lwlock *lock,
+                                                            struct lb_lock_context *context)
 {
     struct lw_list chosen = LW_EMPTY_LIST;
     uint32_t holders = 0;
@@ -69,36 +71,42 @@ static inline void release_mode(struct lwlock *lock, struct lb_lock_context *con
         hand_over(lock, context);
 }
 
+static __attribute__((noinline)) void take(struct lwlock *lock, struct lb_lock_context *context,
+                                           uint32_t mode)
+{
+    struct lw_holdings *holdings = lw_holdings_of(context);
+    lw_hold_interrupts(holdings, context);
+    if (!attempt(lock, mode))
+        wait_for_lock(lock, context, mode);
+    lw_note_attempt(holdings, lock, mode, true);
+}
+
 static void acquire(void *lock, struct lb_lock_context *context, struct lb_node *node)
 {
     (void)node;
-    if (!attempt(lock, LW_EXCLUSIVE))
-        wait_for_lock(lock, context, LW_EXCLUSIVE);
+    take(lock, context, LW_EXCLUSIVE);
 }
 
 static void acquire_shared(void *lock, struct lb_lock_context *context, struct lb_node *node)
 {
     (void)node;
-    if (!attempt(lock, LW_SHARED))
-        wait_for_lock(lock, context, LW_SHARED);
+    take(lock, context, LW_SHARED);
 }
 
 static bool try_acquire(void *lock, struct lb_lock_context *context, struct lb_node *node)
 {
-    (void)context, (void)node;
-    return attempt(lock, LW_EXCLUSIVE);
+    (void)node;
+    lw_hold_interrupts(lw_holdings_of(context), context);
+    return lw_note_attempt(lw_holdings_of(context), lock, LW_EXCLUSIVE,
+                           attempt(lock, LW_EXCLUSIVE));
 }
 
 static void release(void *lock, struct lb_lock_context *context, struct lb_node *node)
 {
     (void)node;
-    release_mode(lock, context, LW_EXCLUSIVE);
-}
-
-static void release_shared(void *lock, struct lb_lock_context *context, struct lb_node *node)
-{
-    (void)node;
-    release_mode(lock, context, LW_SHARED);
+    struct lw_holdings *holdings = lw_holdings_of(context);
+    release_mode(lock, context, lw_forget(holdings, lock, context));
+    lw_resume_interrupts(holdings);
 }
 
 const struct lb_primitive lwlock_fair_primitive = {
@@ -109,5 +117,5 @@ const struct lb_primitive lwlock_fair_primitive = {
     .release = release,
     .try_acquire = try_acquire,
     .acquire_shared = acquire_shared,
-    .release_shared = release_shared,
+    .release_shared = release,
 };

@@ -6,8 +6,8 @@
  * before the list showed anyone to wake. Being woken grants nothing; a waiter that loses again
  * rejoins at the tail. Until a woken waiter has run, releases wake nobody else.
  *
- * Like a backend, a worker holds off interrupts and keeps a list of the locks that it holds.
- * Nothing here needs either, but they are a large part of what an uncontended LWLock costs.
+ * The code is divided into functions as PostgreSQL's is: one to acquire, one to release, and the
+ * attempt apart. A leaner fast path would make the model a fifth faster than the real lock.
  *
  * lwlock-spin, which PostgreSQL does not have, watches the word for a while before it first queues.
  *
@@ -17,7 +17,7 @@
 #include "primitives/lwlock/wait_list.h"
 
 /* A refusal writes the word back unchanged, and so takes its cache line, as PostgreSQL's does. */
-static inline bool attempt(struct lwlock *lock, uint32_t mode)
+static __attribute__((noinline)) bool attempt(struct lwlock *lock, uint32_t mode)
 {
     /* A first guess, which the compare-and-swap checks. */
     uint32_t state = atomic_load_explicit(&lock->state, memory_order_relaxed);
@@ -61,7 +61,7 @@ static bool attempt_if_open(void *address, uint32_t mode)
            attempt(lock, mode);
 }
 
-static __attribute__((noinline)) void
+static inline __attribute__((always_inline)) void
 wait_for_lock(struct lwlock *lock, struct lb_lock_context *context, uint32_t mode, bool spins)
 {
     lb_count(&context->counters->contended, 1);
@@ -97,8 +97,8 @@ static struct lw_list choose_waiters(struct lwlock *lock, const struct lb_lock_c
     return chosen;
 }
 
-static __attribute__((noinline)) void wake_waiters(struct lwlock *lock,
-                                                   struct lb_lock_context *context)
+static inline __attribute__((always_inline)) void wake_waiters(struct lwlock *lock,
+                                                               struct lb_lock_context *context)
 {
     lw_lock_list(lock, context);
     struct lw_list chosen = choose_waiters(lock, context);
@@ -119,27 +119,15 @@ static inline void release_mode(struct lwlock *lock, struct lb_lock_context *con
         wake_waiters(lock, context);
 }
 
-static inline struct lw_holdings *holdings_of(const struct lb_lock_context *context)
-{
-    return &((struct lw_waiter *)context->state)->holdings;
-}
-
-static inline void hold_interrupts(struct lw_holdings *holdings, struct lb_lock_context *context)
-{
-    if (__builtin_expect(holdings->count >= LW_MOST_HELD, 0))
-        context->fail(context, "too many LWLocks are held");
-    holdings->interrupt_holdoffs++;
-}
-
 /* One function for both modes, as in PostgreSQL. */
 static __attribute__((noinline)) void take(struct lwlock *lock, struct lb_lock_context *context,
                                            uint32_t mode, bool spin_first)
 {
-    struct lw_holdings *holdings = holdings_of(context);
-    hold_interrupts(holdings, context);
+    struct lw_holdings *holdings = lw_holdings_of(context);
+    lw_hold_interrupts(holdings, context);
     if (!attempt(lock, mode))
         wait_for_lock(lock, context, mode, spin_first);
-    holdings->held[holdings->count++] = (struct lw_holding){lock, mode};
+    lw_note_attempt(holdings, lock, mode, true);
 }
 
 static void acquire(void *lock, struct lb_lock_context *context, struct lb_node *node)
@@ -170,32 +158,17 @@ static void acquire_shared_spinning(void *lock, struct lb_lock_context *context,
 static bool try_acquire(void *lock, struct lb_lock_context *context, struct lb_node *node)
 {
     (void)node;
-    struct lw_holdings *holdings = holdings_of(context);
-    hold_interrupts(holdings, context);
-    bool admitted = attempt(lock, LW_EXCLUSIVE);
-    if (admitted)
-        holdings->held[holdings->count++] = (struct lw_holding){lock, LW_EXCLUSIVE};
-    else
-        holdings->interrupt_holdoffs--;
-    return admitted;
+    lw_hold_interrupts(lw_holdings_of(context), context);
+    return lw_note_attempt(lw_holdings_of(context), lock, LW_EXCLUSIVE,
+                           attempt(lock, LW_EXCLUSIVE));
 }
 
-/* The mode comes from the worker's notes, which are searched from the latest. */
 static void release(void *lock, struct lb_lock_context *context, struct lb_node *node)
 {
     (void)node;
-    struct lw_holdings *holdings = holdings_of(context);
-    uint32_t position = holdings->count;
-    while (position > 0 && holdings->held[position - 1].lock != lock)
-        position--;
-    if (__builtin_expect(position == 0, 0))
-        context->fail(context, "an LWLock was released that is not held");
-    uint32_t mode = holdings->held[position - 1].mode;
-    for (; position < holdings->count; position++)
-        holdings->held[position - 1] = holdings->held[position];
-    holdings->count--;
-    release_mode(lock, context, mode);
-    holdings->interrupt_holdoffs--;
+    struct lw_holdings *holdings = lw_holdings_of(context);
+    release_mode(lock, context, lw_forget(holdings, lock, context));
+    lw_resume_interrupts(holdings);
 }
 
 const struct lb_primitive lwlock_primitive = {

@@ -3,7 +3,7 @@
 #define LOCKBENCH_PRIMITIVES_LWLOCK_WAIT_LIST_H
 
 #include "arch.h"
-#include "primitives/primitive.h"
+#include "primitives/lwlock/holdings.h"
 
 #include <semaphore.h>
 
@@ -16,8 +16,6 @@
 #define LW_HAS_WAITERS (UINT32_C(1) << 31)
 
 #define LW_NOBODY UINT32_MAX
-
-enum { LW_MOST_HELD = 200 };
 
 /* Links are worker numbers. */
 struct lw_list {
@@ -32,16 +30,6 @@ struct lwlock {
 };
 
 _Static_assert(sizeof(struct lwlock) == 16, "an LWLock has 16 bytes");
-
-/* What a backend notes privately around every lock that it takes. */
-struct lw_holdings {
-    volatile uint32_t interrupt_holdoffs;
-    uint32_t count;
-    struct lw_holding {
-        const struct lwlock *lock;
-        uint32_t mode;
-    } held[LW_MOST_HELD];
-};
 
 /*
  * One for each worker, which waits for one lock at a time. The fields are written under the list
@@ -59,6 +47,11 @@ struct lw_waiter {
 static inline struct lw_waiter *lw_waiter_of(const struct lb_lock_context *context, uint32_t worker)
 {
     return lb_lock_state_of(context, worker);
+}
+
+static inline struct lw_holdings *lw_holdings_of(const struct lb_lock_context *context)
+{
+    return &((struct lw_waiter *)context->state)->holdings;
 }
 
 static inline bool lw_admits(uint32_t state, uint32_t mode)
