@@ -39,11 +39,12 @@
 #include <unistd.h>
 
 enum {
-    SPIN_PARK_TURN_NS = 12000,    /* how long a patient waiter stays away */
-    SPIN_PARK_TRIAL_NS = 60000,   /* how long the slower pace is tried */
-    SPIN_PARK_STAY_NS = 2000000,  /* how long the faster pace is kept */
+    SPIN_PARK_TURN_NS = 16000,    /* how long a patient waiter stays away */
+    SPIN_PARK_TRIAL_NS = 80000,   /* how long the slower pace is tried */
+    SPIN_PARK_STAY_NS = 3000000,  /* how long the faster pace is kept */
+    SPIN_PARK_RARE_NS = 5000,     /* waits further apart leave patience nothing to gain */
     SPIN_PARK_COURTESY_NS = 1000, /* how long a releaser stands back when asked */
-    SPIN_PARK_STUCK_NS = 60000,   /* a holder this slow has probably lost its CPU */
+    SPIN_PARK_STUCK_NS = 100000,  /* a holder this slow has probably lost its CPU */
     SPIN_PARK_FOLLOW_NS = 2000,   /* the same, when others have already concluded so */
     SPIN_PARK_MISS_NS = 1000000,  /* the most that a missed wake-up costs */
     SPIN_PARK_WAKE_COUNT = 2,
@@ -66,8 +67,9 @@ typedef union {
 /* What one thread has learnt of the lock that it last waited for. It starts zeroed. */
 struct spin_park_waiter {
     const spin_park *lock;
-    int64_t since_ns;
-    uint32_t releases; /* since then */
+    int64_t since_ns;    /* when the present pace began */
+    int64_t returned_ns; /* from staying away */
+    uint32_t releases;   /* at this pace, as are the waits */
     uint32_t waits;
     uint16_t last_count;
     bool patient;
@@ -147,14 +149,26 @@ static inline bool spin_park_choose_pace(spin_park *lock, struct spin_park_waite
         bool is_faster = rates[patient] > rates[!patient] && rates[!patient] > 0;
         if (elapsed_ns < (is_faster ? SPIN_PARK_STAY_NS : SPIN_PARK_TRIAL_NS))
             return patient;
-        patient = !patient;
-        (patient ? spin_park_raise : spin_park_lower)(lock, SPIN_PARK_PATIENT);
+        patient = !patient && elapsed_ns < (int64_t)self->waits * SPIN_PARK_RARE_NS;
+        if (patient != self->patient)
+            (patient ? spin_park_raise : spin_park_lower)(lock, SPIN_PARK_PATIENT);
     }
     self->lock = lock;
     self->patient = patient;
     self->since_ns = now_ns;
-    self->releases = 0;
+    self->releases = self->waits = 0;
     return patient;
+}
+
+/* A waiter that has only just come back has not had its turn, so the other has to give way. */
+static inline void spin_park_stay_away(struct spin_park_waiter *self)
+{
+    int64_t now_ns = spin_park_now_ns();
+    if (now_ns - self->returned_ns < SPIN_PARK_TURN_NS / 4)
+        return;
+    self->returned_ns = now_ns + SPIN_PARK_TURN_NS;
+    while (spin_park_now_ns() < self->returned_ns)
+        spin_park_delay();
 }
 
 static inline bool spin_park_poll(spin_park *lock, struct spin_park_waiter *self)
@@ -216,8 +230,7 @@ static __attribute__((noinline, unused)) void spin_park_wait(spin_park *lock,
 {
     if (spin_park_choose_pace(lock, self) &&
         !(SPIN_PARK_PEEK(lock->part.flags) & SPIN_PARK_SLEEPERS))
-        for (int64_t end_ns = spin_park_now_ns() + SPIN_PARK_TURN_NS; spin_park_now_ns() < end_ns;)
-            spin_park_delay();
+        spin_park_stay_away(self);
     if (!spin_park_spin(lock, self))
         spin_park_sleep(lock, self);
 }

@@ -146,27 +146,39 @@ static void holders_that_never_pause_starve_nobody(void)
     CU_ASSERT_EQUAL(entries, WAITERS * TURNS);
 }
 
-/* As if the eager pace had given one release a microsecond for so long. */
-static bool leaves_eager_pace(float patient_releases_per_ns, int64_t elapsed_ns)
+/* As if the eager pace had given one release a microsecond for so long, with waits at that gap. */
+static bool leaves_eager_pace(float patient_releases_per_ns, int64_t elapsed_ns, int64_t gap_ns)
 {
     lock = (spin_park){0};
     struct spin_park_waiter waiter = {.lock = &lock,
                                       .since_ns = spin_park_now_ns() - elapsed_ns,
                                       .releases = (uint32_t)(elapsed_ns / 1000),
-                                      .waits = SPIN_PARK_WAITS_PER_CLOCK - 1,
+                                      .waits = (uint32_t)(elapsed_ns / gap_ns) |
+                                               (SPIN_PARK_WAITS_PER_CLOCK - 1),
                                       .releases_per_ns = {0, patient_releases_per_ns}};
     return spin_park_choose_pace(&lock, &waiter) && lock.part.flags == SPIN_PARK_PATIENT;
 }
 
+/* Losing the CPU inside the call makes more time pass, so it gets several tries. */
+static bool can_end_as(bool patient, float patient_releases_per_ns, int64_t elapsed_ns,
+                       int64_t gap_ns)
+{
+    for (int attempt = 0; attempt < 100; attempt++)
+        if (leaves_eager_pace(patient_releases_per_ns, elapsed_ns, gap_ns) == patient)
+            return true;
+    return false;
+}
+
 static void the_faster_pace_is_kept_for_longer(void)
 {
-    CU_ASSERT(leaves_eager_pace(1, SPIN_PARK_TRIAL_NS));
-    CU_ASSERT(leaves_eager_pace(1e-9F, SPIN_PARK_STAY_NS));
-    /* Losing the CPU inside the call makes more time pass, so it gets several tries. */
-    bool kept = false;
-    for (int attempt = 0; attempt < 100 && !kept; attempt++)
-        kept = !leaves_eager_pace(1e-9F, SPIN_PARK_TRIAL_NS);
-    CU_ASSERT(kept);
+    CU_ASSERT(can_end_as(true, 1, SPIN_PARK_TRIAL_NS, 100));
+    CU_ASSERT(can_end_as(false, 1e-9F, SPIN_PARK_TRIAL_NS, 100));
+    CU_ASSERT(can_end_as(true, 1e-9F, SPIN_PARK_STAY_NS, 100));
+}
+
+static void rare_waits_are_never_patient(void)
+{
+    CU_ASSERT_FALSE(leaves_eager_pace(1, SPIN_PARK_STAY_NS, INT64_C(4) * SPIN_PARK_RARE_NS));
 }
 
 int main(void)
@@ -178,6 +190,7 @@ int main(void)
         TEST_CASE(a_releaser_that_is_asked_stands_back_once),
         TEST_CASE(holders_that_never_pause_starve_nobody),
         TEST_CASE(the_faster_pace_is_kept_for_longer),
+        TEST_CASE(rare_waits_are_never_patient),
     };
     return RUN_SUITE("spin-park", cases);
 }
