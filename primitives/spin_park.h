@@ -14,8 +14,9 @@
  * of releases, and spend most of their time in the better. The pace is kept in the lock, because an
  * eager waiter would crowd out a patient one.
  *
- * It asks for the lock if it keeps losing. The next releaser then stands back for a moment. Nothing
- * is handed over, so a waiter that has lost its CPU holds nobody up.
+ * It asks for the lock if it keeps losing. The next releaser then stands back for a moment, or for
+ * as long as a wake-up takes if the waiter is asleep. Nothing is handed over, so a waiter that has
+ * lost its CPU holds nobody up for longer than that.
  *
  * It sleeps on a futex if the count of releases stands still. A release wakes two sleepers, and
  * each wakes two more once it has had the lock. One at a time starves the last of a long queue,
@@ -23,9 +24,11 @@
  *
  * The plain store can be overtaken by the releaser's look at SPIN_PARK_SLEEPERS, so a release can
  * miss a waiter that is raising that flag at the same instant. Whoever raises it therefore sleeps
- * with a time limit, and a miss costs at most SPIN_PARK_MISS_NS. Exclusion never depends on timing.
+ * with a time limit, and a miss costs at most SPIN_PARK_MISS_NS and that waiter's wait for a CPU.
+ * Exclusion never depends on timing. The death of a holder, or of a waiter, can strand the others.
  *
- * Unlocking reads the lock after freeing it: do not unmap a lock while an unlock may be running.
+ * Unlocking reads and writes the lock after releasing it: do not free, reuse or unmap its memory
+ * until every unlock has returned.
  */
 #ifndef SPIN_PARK_H
 #define SPIN_PARK_H
@@ -44,16 +47,23 @@ enum {
     SPIN_PARK_STAY_NS = 3000000,  /* how long the faster pace is kept */
     SPIN_PARK_RARE_NS = 5000,     /* waits further apart leave patience nothing to gain */
     SPIN_PARK_COURTESY_NS = 1000, /* how long a releaser stands back when asked */
+    SPIN_PARK_WAKING_NS = 100000, /* the same, for a waiter that has to wake first */
     SPIN_PARK_STUCK_NS = 100000,  /* a holder this slow has probably lost its CPU */
     SPIN_PARK_FOLLOW_NS = 2000,   /* the same, when others have already concluded so */
-    SPIN_PARK_MISS_NS = 1000000,  /* the most that a missed wake-up costs */
+    SPIN_PARK_MISS_NS = 1000000,  /* how soon a missed wake-up is made good */
     SPIN_PARK_WAKE_COUNT = 2,
     SPIN_PARK_POLLS_PER_CLOCK = 32,
     SPIN_PARK_WAITS_PER_CLOCK = 16,
 };
 
-/* Waiters raise the first two, and a releaser lowers them. */
-enum { SPIN_PARK_SLEEPERS = 1, SPIN_PARK_ASKED = 2, SPIN_PARK_PATIENT = 4 };
+enum {
+    SPIN_PARK_PATIENT = 1,
+    /* Waiters raise these, and a releaser lowers them. */
+    SPIN_PARK_SLEEPERS = 2,
+    SPIN_PARK_RELAY = 4, /* the holder was asleep, and others may still be */
+    SPIN_PARK_ASKED = 8,
+    SPIN_PARK_CALLS = SPIN_PARK_SLEEPERS | SPIN_PARK_RELAY | SPIN_PARK_ASKED,
+};
 
 typedef union {
     uint32_t word; /* for the futex */
@@ -210,8 +220,10 @@ static inline void spin_park_sleep(spin_park *lock, struct spin_park_waiter *sel
 {
     const struct timespec miss = {0, SPIN_PARK_MISS_NS};
     const struct timespec *limit = NULL;
+    uint16_t first_count = SPIN_PARK_PEEK(lock->part.releases);
     do {
-        if (!(spin_park_raise(lock, SPIN_PARK_SLEEPERS) & SPIN_PARK_SLEEPERS))
+        uint8_t asking = SPIN_PARK_PEEK(lock->part.releases) == first_count ? 0 : SPIN_PARK_ASKED;
+        if (!(spin_park_raise(lock, SPIN_PARK_SLEEPERS | asking) & SPIN_PARK_SLEEPERS))
             limit = &miss;
         spin_park seen = {SPIN_PARK_PEEK(lock->word)};
         if (seen.part.held && (seen.part.flags & SPIN_PARK_SLEEPERS)) {
@@ -219,8 +231,8 @@ static inline void spin_park_sleep(spin_park *lock, struct spin_park_waiter *sel
             spin_park_futex(lock, FUTEX_WAIT, seen.word, limit);
         }
     } while (!spin_park_spin(lock, self));
-    /* The release that woke us lowered the flag, and others may still be asleep. */
-    spin_park_raise(lock, SPIN_PARK_SLEEPERS);
+    /* SPIN_PARK_SLEEPERS would send the next waiter to sleep early, and that one the next. */
+    spin_park_raise(lock, SPIN_PARK_RELAY);
     self->lock = NULL; /* the sleep has spoilt the timing */
 }
 
@@ -228,7 +240,10 @@ static inline void spin_park_sleep(spin_park *lock, struct spin_park_waiter *sel
 static __attribute__((noinline, unused)) void spin_park_wait(spin_park *lock,
                                                              struct spin_park_waiter *self)
 {
-    if (spin_park_choose_pace(lock, self) &&
+    /* A thread that comes from another lock cannot end a patient pace, so it does not follow one.
+     */
+    bool familiar = self->lock == lock;
+    if (spin_park_choose_pace(lock, self) && familiar &&
         !(SPIN_PARK_PEEK(lock->part.flags) & SPIN_PARK_SLEEPERS))
         spin_park_stay_away(self);
     if (!spin_park_spin(lock, self))
@@ -238,17 +253,19 @@ static __attribute__((noinline, unused)) void spin_park_wait(spin_park *lock,
 /* Answers the waiters' flags after a release. Returns whether it tried to wake one. */
 static __attribute__((noinline, unused)) bool spin_park_answer(spin_park *lock)
 {
-    uint8_t flags = spin_park_lower(lock, SPIN_PARK_SLEEPERS | SPIN_PARK_ASKED);
-    if (flags & SPIN_PARK_SLEEPERS) {
-        spin_park_futex(lock, FUTEX_WAKE, SPIN_PARK_WAKE_COUNT, NULL);
-        return true;
-    }
     uint16_t count = SPIN_PARK_PEEK(lock->part.releases);
-    int64_t end_ns = spin_park_now_ns() + SPIN_PARK_COURTESY_NS;
+    uint8_t flags = spin_park_lower(lock, SPIN_PARK_CALLS);
+    bool waking = flags & (SPIN_PARK_SLEEPERS | SPIN_PARK_RELAY);
+    if (waking)
+        spin_park_futex(lock, FUTEX_WAKE, SPIN_PARK_WAKE_COUNT, NULL);
+    if (!(flags & SPIN_PARK_ASKED))
+        return waking;
+    int64_t end_ns = spin_park_now_ns() +
+                     (flags & SPIN_PARK_SLEEPERS ? SPIN_PARK_WAKING_NS : SPIN_PARK_COURTESY_NS);
     while (!SPIN_PARK_PEEK(lock->part.held) && SPIN_PARK_PEEK(lock->part.releases) == count &&
            spin_park_now_ns() < end_ns)
         spin_park_delay();
-    return false;
+    return waking;
 }
 
 static inline void spin_park_lock(spin_park *lock)
@@ -267,8 +284,7 @@ static inline bool spin_park_unlock(spin_park *lock)
     /* If the compiler moved the look up, preemption could stretch the race without limit. */
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
     uint8_t flags = SPIN_PARK_PEEK(lock->part.flags);
-    return __builtin_expect(flags & (SPIN_PARK_SLEEPERS | SPIN_PARK_ASKED), 0) &&
-           spin_park_answer(lock);
+    return __builtin_expect(flags & SPIN_PARK_CALLS, 0) && spin_park_answer(lock);
 }
 
 #endif

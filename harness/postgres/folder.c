@@ -156,5 +156,8 @@ bool folder_hand_over(const struct folder *folder, uid_t user, gid_t group, stru
 void folder_remove(const struct folder *folder)
 {
     close(folder->lease);
-    waitpid(folder->keeper, NULL, 0);
+    /* If something still holds the lease, the keeper is left to finish when that has gone. */
+    for (int waited_ms = 0; waited_ms < 30000 && waitpid(folder->keeper, NULL, WNOHANG) == 0;
+         waited_ms++)
+        usleep(1000);
 }

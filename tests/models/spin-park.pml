@@ -8,6 +8,7 @@
 
 bool held;
 bool sleepers;
+bool relay;
 
 #define LOCALS bool timed; bool must_wake
 
@@ -51,7 +52,7 @@ inline acquire()
         od;
         timed = false;
 #ifndef WOKEN_WAITER_WAKES_NOBODY
-        sleepers = true
+        relay = true
 #endif
     fi
 }
@@ -60,11 +61,11 @@ inline acquire()
 inline release()
 {
     if
-    :: held = false; must_wake = sleepers
-    :: must_wake = sleepers; held = false
+    :: held = false; must_wake = sleepers || relay
+    :: must_wake = sleepers || relay; held = false
     fi;
     if
-    :: must_wake -> d_step { must_wake = sleepers; sleepers = false }
+    :: must_wake -> d_step { must_wake = sleepers || relay; sleepers = false; relay = false }
     :: else
     fi;
     if

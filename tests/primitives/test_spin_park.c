@@ -96,6 +96,22 @@ static void a_waiter_that_keeps_losing_asks_for_the_lock(void)
     await_finished(&thread, 1);
 }
 
+static void a_sleeper_that_was_passed_over_asks_too(void)
+{
+    pthread_t thread;
+    struct spin_park_waiter waiter = {0};
+    start_behind_held_lock(&thread, &waiter, 1);
+    await_sleep(&waiter);
+    CU_ASSERT_FALSE(SPIN_PARK_PEEK(lock.part.flags) & SPIN_PARK_ASKED);
+    __atomic_fetch_add(&lock.part.releases, 1, __ATOMIC_RELAXED);
+    int64_t end_ns = spin_park_now_ns() + DEADLINE_NS;
+    while (!(SPIN_PARK_PEEK(lock.part.flags) & SPIN_PARK_ASKED) && spin_park_now_ns() < end_ns)
+        usleep(1000);
+    CU_ASSERT(SPIN_PARK_PEEK(lock.part.flags) & SPIN_PARK_ASKED);
+    spin_park_unlock(&lock);
+    await_finished(&thread, 1);
+}
+
 static void a_releaser_that_is_asked_stands_back_once(void)
 {
     lock = (spin_park){.part = {.held = 1, .flags = SPIN_PARK_ASKED}};
@@ -187,6 +203,7 @@ int main(void)
         TEST_CASE(one_release_gets_every_sleeper_through),
         TEST_CASE(a_missed_wake_up_strands_nobody),
         TEST_CASE(a_waiter_that_keeps_losing_asks_for_the_lock),
+        TEST_CASE(a_sleeper_that_was_passed_over_asks_too),
         TEST_CASE(a_releaser_that_is_asked_stands_back_once),
         TEST_CASE(holders_that_never_pause_starve_nobody),
         TEST_CASE(the_faster_pace_is_kept_for_longer),

@@ -40,6 +40,7 @@ void pgss_probe_staleness_if_due(struct lb_worker *worker)
 
     /* Earlier entries of the statement were counted before this one was made; this one cannot be
      * yet. */
+    atomic_thread_fence(memory_order_acquire); /* pairs with the store that linked the entry */
     uint64_t seen = copy.calls[PGSS_EXECUTE] + shared->turnover->evicted_watched_calls;
     staleness->missing_calls += completed > seen ? completed - seen : 0;
     if (staleness->probes++ == 0) {

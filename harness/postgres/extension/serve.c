@@ -9,7 +9,6 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 
 struct relay {
     struct lb_findings findings; /* first, so that its callbacks can cast their argument */
@@ -82,8 +81,6 @@ static const char *serve_in_arena(int32_t job, const struct trial_spec *spec,
 /* A backend does one job and exits, so its mappings, binding and signal handler are left as is. */
 const char *lockbench_serve(int32_t job, const struct lb_primitive *const *server_locks)
 {
-    /* A member never reaches the places where a backend would notice that its server has died. */
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
     struct briefing *briefing =
         mmap(NULL, sizeof *briefing, PROT_READ | PROT_WRITE, MAP_SHARED, INHERITED_BRIEFING, 0);
     if (briefing == MAP_FAILED)

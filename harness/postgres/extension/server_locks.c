@@ -7,12 +7,17 @@
 #include "postgres.h"
 
 #include "fmgr.h"
+#include "miscadmin.h"
 #include "storage/lwlock.h"
 #include "storage/s_lock.h"
 #include "storage/spin.h"
 
 #include "harness/postgres/extension/serve.h"
 #include "primitives/postgres.h"
+
+#include <signal.h>
+#include <sys/prctl.h>
+#include <unistd.h>
 
 PG_MODULE_MAGIC;
 
@@ -111,6 +116,10 @@ PG_FUNCTION_INFO_V1(lockbench_job);
 Datum lockbench_job(PG_FUNCTION_ARGS)
 {
     static const struct lb_primitive *const locks[] = {&server_spinlock, &server_lwlock, NULL};
+    /* A member never reaches the places where a backend would notice that its server has died. */
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != PostmasterPid)
+        elog(FATAL, "the server has died");
     const char *failure = lockbench_serve(PG_GETARG_INT32(0), locks);
     if (failure)
         elog(ERROR, "%s", failure);
