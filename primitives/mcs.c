@@ -17,8 +17,8 @@
 enum { WAITING, PARKED, GRANTED };
 
 struct mcs_node {
-    struct mcs_node *_Atomic next;
     _Atomic uint32_t status;
+    struct mcs_node *_Atomic next;
 };
 
 _Static_assert(sizeof(struct mcs_node) <= sizeof(struct lb_node), "a node fits its scratch space");
@@ -46,14 +46,17 @@ static bool try_acquire(void *lock, struct lb_lock_context *context, struct lb_n
                                                    memory_order_acq_rel, memory_order_relaxed);
 }
 
-/* True if the lock was free. The link publishes the status, and pairs with successor_of. */
+/*
+ * True if the lock was free. The link publishes the status, and pairs with successor_of. A free
+ * lock needs no status, but taking one measured faster with the store made before the exchange.
+ */
 static inline bool join_queue(mcs_lock *lock, struct lb_lock_context *context,
                               struct mcs_node *self)
 {
+    atomic_store_explicit(&self->status, WAITING, memory_order_relaxed);
     struct mcs_node *predecessor = become_tail(lock, self);
     if (__builtin_expect(!predecessor, 1))
         return true;
-    atomic_store_explicit(&self->status, WAITING, memory_order_relaxed);
     atomic_store_explicit(&predecessor->next, self, memory_order_release);
     lb_count(&context->counters->contended, 1);
     return false;
