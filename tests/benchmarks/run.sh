@@ -23,9 +23,10 @@ query() {
     jq -r "${@:2}" "$definitions $1"
 }
 
-# Ten seconds of two-worker pgss in two arms.
+# ten_seconds WINDOW OPTION...: two-worker pgss in two arms.
 ten_seconds() {
-    harness --workload=pgss --workers=2 --runs=135 --format=json "$@"
+    local -A rounds=([25ms]=130 [10ms]=300)
+    harness --workload=pgss --workers=2 --duration="$1" --runs="${rounds[$1]}" --format=json "${@:2}"
 }
 
 inlined() {
@@ -38,8 +39,8 @@ inlined() {
 }
 
 twin() {
-    harness --primitive=ttas-isb,ttas-isb-twin --workload=short,pgss --workers=1,2 --runs=400 \
-        --duration=10ms --format=json |
+    harness --primitive=ttas-isb,ttas-isb-twin --workload=short,pgss --workers=1,2 --runs=1500 \
+        --duration=5ms --format=json |
         query 'overall | "twin, \(.workload), \(.workers) workers: \(estimate), \(.verdict)"'
 }
 
@@ -80,26 +81,35 @@ controls() {
 }
 
 precision() {
+    local window
     for _ in 1 2 3 4 5; do
-        ten_seconds --primitive=ttas-isb,ttas-isb |
-            query 'commonest | "ten seconds, placement \(.placement), \(.pairs) pairs: +-\(
-                   (.high / .low | sqrt - 1) * 100 | places(2))%"'
+        for window in 25ms 10ms; do
+            ten_seconds "$window" --primitive=ttas-isb,ttas-isb |
+                query 'commonest | "ten seconds in \($window) windows, placement \(.placement), \(
+                       .pairs) pairs: +-\((.high / .low | sqrt - 1) * 100 | places(2))%"' \
+                    --arg window "$window"
+        done
     done
 }
 
-# A pilot finds the extra think time that costs 5%, and ten new runs then look for it.
+# Pilots close in on the extra think time that costs 5%, and ten new runs then look for it.
 planted() {
-    local think_ns
-    think_ns=$(harness --primitive=ttas-isb --workload=pgss --workers=2 --think=200ns,240ns \
-        --compare=think --runs=400 --format=json |
-        query 'overall | 200 + 40 * (0.95 | log) / (.ratio | log) | round')
-    for _ in $(seq 10); do
-        ten_seconds --primitive=ttas-isb --think="200ns,${think_ns}ns" --compare=think |
-            query '{overall: overall, commonest: commonest}'
-    done | query '"think=\($ns)ns against 200ns, mean ratio \(map(.overall.ratio | log) | add / length
-                  | exp | places(3)): of \(length) runs, \(map(select(.overall.verdict == "slower"))
-                  | length) find it overall and \(map(select(.commonest.verdict == "slower"))
-                  | length) in the commonest regime"' -s --arg ns "$think_ns"
+    local think_ns=240 window
+    for _ in 1 2; do
+        think_ns=$(harness --primitive=ttas-isb --workload=pgss --workers=2 --compare=think \
+            --think="200ns,${think_ns}ns" --runs=400 --format=json |
+            query 'overall | 200 + ($ns - 200) * (0.95 | log) / (.ratio | log) | round' \
+                --argjson ns "$think_ns")
+    done
+    for window in 25ms 10ms; do
+        for _ in $(seq 10); do
+            ten_seconds "$window" --primitive=ttas-isb --think="200ns,${think_ns}ns" --compare=think |
+                query overall
+        done | query '"think=\($ns)ns against 200ns in \($window) windows, mean ratio \(
+                      map(.ratio | log) | add / length | exp | places(3)): found in \(
+                      map(select(.verdict == "slower")) | length) of \(length) runs"' \
+            -s --arg ns "$think_ns" --arg window "$window"
+    done
 }
 
 # The large files repeat one real run's trials under new round numbers.
@@ -120,7 +130,7 @@ report() {
 concurrency_kit() {
     local pair
     for pair in ck-ticket,ticket ck-mcs,mcs ck-fas,ttas-backoff; do
-        harness --primitive="$pair" --workers=1,2 --runs=200 --duration=10ms --format=json |
+        harness --primitive="$pair" --workers=1,2 --runs=600 --duration=10ms --format=json |
             query 'overall | "\(.contender) over \(.baseline), \(.workers) workers: \(estimate)"'
     done
 }

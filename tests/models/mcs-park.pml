@@ -54,12 +54,12 @@ inline spin_then_park()
 
 inline acquire()
 {
+    status[me] = WAITING;
     next[me] = NOBODY;
     d_step { neighbour = tail; tail = me; arrive() }
     if
     :: neighbour == NOBODY -> entered = true
     :: else ->
-        status[me] = WAITING;
         d_step { next[neighbour] = me; neighbour = NOBODY }
         spin_then_park()
     fi
