@@ -40,7 +40,7 @@ static void leave_waiters(struct lwlock *lock, struct lb_lock_context *context)
 {
     const struct lw_waiter *self = context->state;
     lw_lock_list(lock, context);
-    bool already_chosen = !self->queued;
+    bool already_chosen = atomic_load_explicit(&self->status, memory_order_relaxed) != LW_QUEUED;
     if (!already_chosen)
         lw_dequeue(lock, context, context->worker);
     if (lock->waiters.head == LW_NOBODY && (atomic_load(&lock->state) & LW_HAS_WAITERS))

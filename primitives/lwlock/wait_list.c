@@ -51,7 +51,7 @@ void lw_enqueue(struct lwlock *lock, struct lb_lock_context *context, uint32_t m
 {
     struct lw_waiter *self = context->state;
     self->mode = mode;
-    self->queued = true;
+    atomic_store_explicit(&self->status, LW_QUEUED, memory_order_relaxed);
     append(&lock->waiters, context, context->worker);
 }
 
@@ -63,7 +63,7 @@ void lw_dequeue(struct lwlock *lock, const struct lb_lock_context *context, uint
     uint32_t next = waiter->next;
     *(previous == LW_NOBODY ? &list->head : &lw_waiter_of(context, previous)->next) = next;
     *(next == LW_NOBODY ? &list->tail : &lw_waiter_of(context, next)->previous) = previous;
-    waiter->queued = false;
+    atomic_store_explicit(&waiter->status, LW_IDLE, memory_order_relaxed);
 }
 
 void lw_choose(struct lwlock *lock, const struct lb_lock_context *context, uint32_t worker,
@@ -71,6 +71,7 @@ void lw_choose(struct lwlock *lock, const struct lb_lock_context *context, uint3
 {
     lw_dequeue(lock, context, worker);
     append(chosen, context, worker);
+    atomic_store_explicit(&lw_waiter_of(context, worker)->status, LW_CHOSEN, memory_order_relaxed);
 }
 
 void lw_wake(struct lw_list chosen, struct lb_lock_context *context)
@@ -79,6 +80,7 @@ void lw_wake(struct lw_list chosen, struct lb_lock_context *context)
         struct lw_waiter *waiter = lw_waiter_of(context, worker);
         worker = waiter->next; /* after the post, the waiter may reuse its links */
         lb_count(&context->counters->wakeups, 1);
+        atomic_store_explicit(&waiter->status, LW_IDLE, memory_order_release);
         sem_post(&waiter->semaphore);
     }
 }
@@ -90,4 +92,6 @@ void lw_sleep(struct lb_lock_context *context)
     while (sem_wait(&self->semaphore) != 0)
         if (errno != EINTR)
             context->fail(context, strerror(errno));
+    if (atomic_load_explicit(&self->status, memory_order_acquire) != LW_IDLE)
+        context->fail(context, "an LWLock waiter was woken without being chosen");
 }

@@ -32,6 +32,12 @@ struct lwlock {
 _Static_assert(sizeof(struct lwlock) == 16, "an LWLock has 16 bytes");
 
 /*
+ * The post alone would say that a wait is over. Marking the waiter idle first, as PostgreSQL does,
+ * moves a cache line, and that delay bears on how often a waiter really sleeps.
+ */
+enum lw_status { LW_IDLE, LW_QUEUED, LW_CHOSEN };
+
+/*
  * One for each worker, which waits for one lock at a time. The fields are written under the list
  * lock; once a releaser has chosen the waiter, they are that releaser's until it posts.
  */
@@ -39,7 +45,7 @@ struct lw_waiter {
     uint32_t previous;
     uint32_t next;
     uint32_t mode;
-    bool queued;
+    _Atomic enum lw_status status;
     _Alignas(128) sem_t semaphore;
     _Alignas(128) struct lw_holdings holdings; /* only its own worker touches these */
 };
