@@ -65,6 +65,10 @@ static void add_decade_ticks(struct axis *axis)
             add_round_tick(axis, 2 * pow(10, power));
             add_round_tick(axis, 5 * pow(10, power));
         }
+        if (decades < 1) {
+            add_round_tick(axis, 1.5 * pow(10, power));
+            add_round_tick(axis, 7 * pow(10, power));
+        }
         if (decades < 1 || (decades >= 2.2 && decades < 3))
             add_round_tick(axis, 3 * pow(10, power));
     }
