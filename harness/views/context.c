@@ -69,11 +69,12 @@ static void add_trials(struct document *document, const struct run_record *run)
         steal_ns += fmax(tallies[TALLY_STEAL_NS], 0);
         no_counters = no_counters ? no_counters : run->trials[i]->hardware_problem;
     }
-    document_add(document, BLOCK_BULLET,
-                 "%s from %s, in shuffled rounds, with windows of %s to %s. Steal time: %s.",
-                 counted(run->trial_count, "trial"), get_text(run->context, "date", "?"),
-                 format_time(shortest_s * 1e9), format_time(longest_s * 1e9),
-                 format_time(steal_ns));
+    if (run->trial_count > 0)
+        document_add(document, BLOCK_BULLET,
+                     "%s from %s, in shuffled rounds, with windows of %s to %s. Steal time: %s.",
+                     counted(run->trial_count, "trial"), get_text(run->context, "date", "?"),
+                     format_time(shortest_s * 1e9), format_time(longest_s * 1e9),
+                     format_time(steal_ns));
     if (no_counters)
         document_add(document, BLOCK_BULLET, "Hardware counters are missing: %s.", no_counters);
 }
