@@ -38,10 +38,15 @@ inlined() {
                | "short over a hand-inlined loop: \(estimate)"'
 }
 
+# Two workers on `short` are so noisy that they need far more rounds to come within 2%.
 twin() {
-    harness --primitive=ttas-isb,ttas-isb-twin --workload=short,pgss --workers=1,2 --runs=1500 \
-        --duration=5ms --format=json |
-        query 'overall | "twin, \(.workload), \(.workers) workers: \(estimate), \(.verdict)"'
+    local setting workload workers rounds
+    for setting in 'short 1 1000' 'short 2 8000' 'pgss 1 1000' 'pgss 2 1500'; do
+        read -r workload workers rounds <<<"$setting"
+        harness --primitive=ttas-isb,ttas-isb-twin --workload="$workload" --workers="$workers" \
+            --runs="$rounds" --duration=5ms --format=json |
+            query 'overall | "twin, \(.workload), \(.workers) workers: \(estimate), \(.verdict)"'
+    done
 }
 
 # The time from one trial's start to the next, less the window, with no warm-up or wait window.
@@ -58,16 +63,19 @@ overhead() {
 
 # Proportional set sizes, page tables and kernel stacks of the coordinator and all its workers.
 memory() {
-    local workers coordinator process
+    local workers coordinator process files
     for workers in 256 1024; do
         "$build/bin/harness" --primitive=ttas-isb --workers="$workers" --runs=1 --duration=60s \
             --warmup=0 --wait-window=1s --rate=1000 >/dev/null 2>&1 &
         coordinator=$!
         sleep 5
+        # One reader: starting a program for each worker, among so many, can outlast the trial.
+        files=()
         for process in "$coordinator" $(pgrep -P "$coordinator"); do
-            cat "/proc/$process/smaps_rollup" "/proc/$process/status"
-        done | awk -v workers="$workers" '/^(Pss|VmPTE):/ { kb += $2 } /^Threads:/ { kb += 16 * $2 }
-            END { printf "a trial of %d workers: %.0f MB\n", workers, kb * 1024 / 1e6 }'
+            files+=("/proc/$process/smaps_rollup" "/proc/$process/status")
+        done
+        awk -v workers="$workers" '/^(Pss|VmPTE):/ { kb += $2 } /^Threads:/ { kb += 16 * $2 }
+            END { printf "a trial of %d workers: %.0f MB\n", workers, kb * 1024 / 1e6 }' "${files[@]}"
         kill "$coordinator"
         wait "$coordinator" || true
     done
