@@ -10,7 +10,7 @@ configure_file(host/build_facts.h.in generated/build_facts.h ESCAPE_QUOTES)
 
 include(embed.cmake)
 include(study/studies.cmake)
-include(published/published.cmake)
+include(report/published/published.cmake)
 
 file(GLOB base_sources CONFIGURE_DEPENDS support/*.c catalog/*.c)
 add_library(lockbench_base STATIC ${base_sources})
@@ -19,14 +19,14 @@ target_link_libraries(lockbench_base PUBLIC lockbench_workloads PkgConfig::JANSS
 add_subdirectory(check)
 
 file(GLOB core_sources CONFIGURE_DEPENDS
-  worker/*.c host/*.c results/*.c plan/*.c run/*.c analysis/*.c views/*.c plots/*.c
-  published/*.c doctor/*.c study/*.c)
+  sources/workers/*.c sources/workers/member/*.c host/*.c results/*.c plan/*.c run/*.c analysis/*.c
+  report/*.c report/*/*.c doctor/*.c study/*.c)
 add_library(lockbench_core STATIC ${core_sources})
 target_include_directories(lockbench_core PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_link_libraries(lockbench_core PUBLIC
   lockbench_base PkgConfig::HWLOC PkgConfig::GSL PkgConfig::ZLIB)
 
-add_subdirectory(postgres)
+add_subdirectory(sources/postgres)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(harness ${cli_sources})

@@ -1,9 +1,9 @@
 #include "harness/check/conformance.h"
 #include "harness/cli/commands.h"
 #include "harness/plan/plan.h"
+#include "harness/report/render/document.h"
 #include "harness/support/json_values.h"
 #include "harness/support/memory.h"
-#include "harness/views/document.h"
 
 #include <signal.h>
 

@@ -3,7 +3,7 @@
 #define LOCKBENCH_HARNESS_CLI_INVOCATION_H
 
 #include "harness/plan/request.h"
-#include "harness/views/views.h"
+#include "harness/report/formats.h"
 
 enum command {
     COMMAND_RUN,

@@ -2,9 +2,9 @@
 #include "harness/catalog/conditions.h"
 #include "harness/catalog/params.h"
 #include "harness/cli/commands.h"
+#include "harness/report/render/document.h"
 #include "harness/study/library.h"
 #include "harness/support/memory.h"
-#include "harness/views/document.h"
 
 static void add_params(struct table *table, const struct lb_param *params)
 {

@@ -1,7 +1,7 @@
 #include "harness/catalog/plugins.h"
 #include "harness/catalog/proximity.h"
 #include "harness/cli/commands.h"
-#include "harness/views/document.h"
+#include "harness/report/render/document.h"
 
 #include <errno.h>
 #include <fcntl.h>

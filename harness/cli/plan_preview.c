@@ -1,10 +1,10 @@
 #include "harness/cli/plan_preview.h"
 
 #include "harness/analysis/labels.h"
+#include "harness/report/render/document.h"
 #include "harness/support/json_values.h"
 #include "harness/support/memory.h"
 #include "harness/support/quantity.h"
-#include "harness/views/document.h"
 
 /* The values that were asked for; the rest are defaults. */
 static const char *chosen_values(const struct plan *plan, const struct run_record *glossary,

@@ -3,7 +3,7 @@
 #define LOCKBENCH_HARNESS_CLI_PLAN_PREVIEW_H
 
 #include "harness/plan/plan.h"
-#include "harness/views/views.h"
+#include "harness/report/formats.h"
 
 /* As JSON if that is the format, and otherwise as text. */
 void preview_plans(const struct plan *plans, size_t count, enum format format, FILE *stream);

@@ -1,9 +1,9 @@
 #include "harness/cli/commands.h"
+#include "harness/report/content/side_by_side.h"
+#include "harness/report/report_folder.h"
 #include "harness/results/reader.h"
 #include "harness/run/execution.h"
 #include "harness/support/memory.h"
-#include "harness/views/report_folder.h"
-#include "harness/views/side_by_side.h"
 
 #include <sys/param.h>
 

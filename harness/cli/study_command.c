@@ -1,10 +1,10 @@
 #include "harness/cli/commands.h"
 #include "harness/cli/plan_preview.h"
-#include "harness/study/conduct.h"
+#include "harness/report/report_folder.h"
 #include "harness/study/library.h"
+#include "harness/study/study_run.h"
 #include "harness/support/memory.h"
 #include "harness/support/quantity.h"
-#include "harness/views/report_folder.h"
 
 #include <string.h>
 #include <sys/param.h>
@@ -119,7 +119,7 @@ static int run_study(const struct agenda *agenda, struct study_design *design, s
         .overwrite = option_value(agenda->invocation, "overwrite") != NULL,
     };
     bool ok = make_folders(folder_of(agenda, design->study), error) &&
-              conduct_study(&execution, design, error);
+              study_run(&execution, design, error);
     struct error later;
     if (execution.run && execution.run->trial_count > 0)
         ok = present(agenda, design->study, execution.run, ok ? error : &later) && ok;

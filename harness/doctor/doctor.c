@@ -2,10 +2,10 @@
 
 #include "harness/host/cpu_time.h"
 #include "harness/host/line_transfer.h"
+#include "harness/report/content/phrases.h"
 #include "harness/support/json_values.h"
 #include "harness/support/memory.h"
 #include "harness/support/quantity.h"
-#include "harness/views/phrases.h"
 #include "primitives/delay_instructions.h"
 
 #include <math.h>

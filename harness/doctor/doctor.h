@@ -4,7 +4,7 @@
 
 #include "harness/analysis/analysis.h"
 #include "harness/host/topology.h"
-#include "harness/views/document.h"
+#include "harness/report/render/document.h"
 
 /* How many of the usable CPUs others keep busy, over half a second. */
 double measure_background_cpus(const struct topology *topology);

@@ -4,9 +4,9 @@
 #include "build_facts.h"
 #include "harness/host/cpu_quota.h"
 #include "harness/host/system_files.h"
+#include "harness/sources/workers/member/hardware_counters.h"
 #include "harness/support/json_values.h"
 #include "harness/support/memory.h"
-#include "harness/worker/hardware_counters.h"
 
 #include <gnu/libc-version.h>
 #include <gsl/gsl_statistics_double.h>

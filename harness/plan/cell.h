@@ -4,7 +4,7 @@
 
 #include "harness/host/topology.h"
 #include "harness/plan/axes.h"
-#include "harness/worker/trial_spec.h"
+#include "harness/plan/trial_spec.h"
 
 struct plan_cell {
     struct trial_spec spec;

@@ -1,11 +1,11 @@
 #include "harness/run/session.h"
 
 #include "harness/host/context.h"
-#include "harness/postgres/cluster.h"
+#include "harness/sources/postgres/cluster.h"
+#include "harness/sources/workers/member/busy.h"
 #include "harness/support/json_values.h"
 #include "harness/support/memory.h"
 #include "harness/support/quantity.h"
-#include "harness/worker/busy.h"
 
 #include <math.h>
 #include <time.h>

@@ -4,7 +4,7 @@
 
 #include "harness/plan/plan.h"
 #include "harness/results/journal.h"
-#include "harness/run/trial.h"
+#include "harness/sources/workers/trial.h"
 
 struct session {
     struct stage stage;

@@ -1,6 +1,6 @@
 #include "harness/study/design.h"
 
-#include "harness/postgres/installation.h"
+#include "harness/sources/postgres/installation.h"
 #include "harness/study/confirmation.h"
 #include "harness/support/json_values.h"
 #include "harness/support/memory.h"

@@ -31,6 +31,21 @@ void *keep_block(void *block)
     return link->block;
 }
 
+struct scope scope_begin(void)
+{
+    return (struct scope){kept_blocks};
+}
+
+void scope_end(struct scope scope)
+{
+    while (kept_blocks != scope.last_outside) {
+        struct kept_block *link = kept_blocks;
+        kept_blocks = link->next;
+        free(link->block);
+        free(link);
+    }
+}
+
 void *keep_array(size_t count, size_t size)
 {
     return keep_block(calloc(count ? count : 1, size));

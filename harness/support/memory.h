@@ -1,7 +1,7 @@
 /*
- * Memory that is kept until the command ends. Plans, records and documents are built once and read
- * to the end, so nothing frees them singly. Code that runs for every trial must not use it: a
- * growing coordinator makes every fork slower.
+ * Memory that is kept until its scope ends. Plans, records and documents are built once and read to
+ * the end, so nothing frees them singly. The outermost scope is the command. Work that is repeated,
+ * such as a trial, takes a scope of its own: a growing coordinator makes every fork slower.
  */
 #ifndef LOCKBENCH_HARNESS_SUPPORT_MEMORY_H
 #define LOCKBENCH_HARNESS_SUPPORT_MEMORY_H
@@ -13,6 +13,14 @@
 
 /* Ends the program with a message if an allocation returned NULL. */
 void *allocated(void *pointer) __attribute__((returns_nonnull));
+
+struct scope {
+    const struct kept_block *last_outside;
+};
+
+/* Scopes nest. Nothing that outlives one may be made or grown within it. */
+struct scope scope_begin(void);
+void scope_end(struct scope scope);
 
 /* Zeroed. */
 void *keep_array(size_t count, size_t size) __attribute__((returns_nonnull));

@@ -15,6 +15,12 @@ void words_add(struct words *words, const char *word)
     *APPEND(words->items, words->count) = word;
 }
 
+void words_add_all(struct words *words, const struct words *more)
+{
+    for (size_t i = 0; i < more->count; i++)
+        words_add(words, more->items[i]);
+}
+
 void words_add_once(struct words *words, const char *word)
 {
     if (!words_contain(words, word))

@@ -18,6 +18,8 @@ size_t words_find(const struct words *words, const char *word);
 bool words_contain(const struct words *words, const char *word);
 /* From an array that ends with NULL. */
 struct words words_of(const char *const *array);
+#define WORDS(...) words_of((const char *const[]){__VA_ARGS__, NULL})
+void words_add_all(struct words *words, const struct words *more);
 
 /* Appends the items of a comma-separated list, without the spaces around them. */
 bool words_split(struct words *words, const char *list, struct error *error);

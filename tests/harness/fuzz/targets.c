@@ -1,13 +1,13 @@
 #include "tests/harness/fuzz/targets.h"
 
+#include "harness/report/content/report.h"
+#include "harness/report/formats.h"
 #include "harness/results/reader.h"
 #include "harness/study/design.h"
 #include "harness/support/histogram.h"
 #include "harness/support/json_values.h"
 #include "harness/support/memory.h"
 #include "harness/support/quantity.h"
-#include "harness/views/report.h"
-#include "harness/views/views.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The order of trials, and where each round puts things in memory. */
 #include "harness/plan/schedule.h"
+#include "harness/sources/workers/member/arena.h"
 #include "harness/support/memory.h"
-#include "harness/worker/arena.h"
 #include "tests/support/suite.h"
 
 #include <stdlib.h>

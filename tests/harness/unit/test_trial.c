@@ -1,6 +1,6 @@
 /* Whole trials of locks that misbehave: each must end, and say which worker was at fault. */
 #include "harness/plan/plan.h"
-#include "harness/run/trial.h"
+#include "harness/sources/workers/trial.h"
 #include "harness/support/json_values.h"
 #include "harness/support/memory.h"
 #include "tests/support/suite.h"

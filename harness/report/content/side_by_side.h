@@ -1,0 +1,16 @@
+/* Several runs next to each other. */
+#ifndef LOCKBENCH_HARNESS_REPORT_CONTENT_SIDE_BY_SIDE_H
+#define LOCKBENCH_HARNESS_REPORT_CONTENT_SIDE_BY_SIDE_H
+
+#include "harness/analysis/agreement.h"
+#include "harness/report/content/report.h"
+#include "harness/report/formats.h"
+
+const struct document *side_by_side_of(const struct run_set *runs, enum illustration illustration);
+/* With one run, this is show_run. */
+void show_runs(const struct run_set *runs, enum format format, FILE *stream);
+
+/* "A" for the first, and "AA" after "Z". */
+const char *run_letter(size_t position);
+
+#endif

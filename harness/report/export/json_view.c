@@ -1,0 +1,83 @@
+/* Written row by row, so that a large run is never held as one tree. */
+#include "harness/analysis/sweep.h"
+#include "harness/report/export/json_rows.h"
+#include "harness/report/formats.h"
+#include "harness/support/json_values.h"
+
+static void print_owned(FILE *stream, const char *before, json_t *value)
+{
+    fputs(before, stream);
+    json_dumpf(value, stream, JSON_ONE_LINE);
+    json_decref(value);
+}
+
+static json_t *regimes_to_json(const struct regimes *regimes)
+{
+    json_t *array = json_array();
+    for (size_t i = 0; i < regimes->count; i++) {
+        for (size_t j = 0; j < regimes->sets[i].count; j++) {
+            const struct regime *regime = &regimes->sets[i].items[j];
+            json_array_append_new(array, json_pack("{ss ss sf sI}", "name", regime->name, "cpus",
+                                                   regimes->sets[i].cpus, "line_transfer_ns",
+                                                   regime->median_ns, "trials",
+                                                   (json_int_t)regime->trials));
+        }
+    }
+    return array;
+}
+
+static json_t *crossovers_to_json(struct crossovers crossovers)
+{
+    json_t *array = json_array();
+    for (size_t i = 0; i < crossovers.count; i++) {
+        const struct crossover *change = &crossovers.items[i];
+        json_array_append_new(
+            array,
+            json_pack("{ss si si ss ss sb}", "setting", change->after->setting_label,
+                      "from_workers", change->before->record->workers, "to_workers",
+                      change->after->record->workers, "winner_before", change->before->arm_label,
+                      "winner_after", change->after->arm_label, "overall", change->overall));
+    }
+    return array;
+}
+
+static json_t *standings_to_json(struct standings standings)
+{
+    json_t *array = json_array();
+    for (size_t i = 0; i < standings.count; i++) {
+        const struct standing *standing = &standings.items[i];
+        json_array_append_new(
+            array,
+            json_pack("{ss ss so? so?}", "baseline", standing->baseline, "contender",
+                      standing->contender, "best_gain",
+                      standing->best_gain ? comparison_to_json(standing->best_gain) : NULL,
+                      "worst_loss",
+                      standing->worst_loss ? comparison_to_json(standing->worst_loss) : NULL));
+    }
+    return array;
+}
+
+void print_json(const struct analysis *analysis, FILE *stream)
+{
+    const struct run_record *run = analysis->run;
+    fprintf(stream, "{\"format\":%d", RESULT_FORMAT_VERSION);
+    print_owned(stream, ",\n\"context\":", json_deep_copy(run->context));
+    print_owned(stream, ",\n\"compare\":", text_to_json(run->compare));
+    print_owned(stream, ",\n\"metric\":", text_to_json(metric_names[run->metric]));
+    print_owned(stream, ",\n\"margin\":", number_to_json(run->margin));
+    print_owned(stream, ",\n\"complete\":", json_boolean(run->missing_trials == 0));
+    print_owned(stream, ",\n\"planned_trials\":", number_to_json((double)run->planned_trials));
+    print_owned(stream, ",\n\"regimes\":", regimes_to_json(&analysis->regimes));
+    fputs(",\n\"trials\":[", stream);
+    for (size_t i = 0; i < run->trial_count; i++)
+        fprintf(stream, "%s\n%s", i ? "," : "", run->trials[i]->line);
+    fputs("],\n\"cells\":[", stream);
+    for (size_t i = 0; i < run->cell_count; i++)
+        print_owned(stream, i ? ",\n" : "\n", cell_to_json(&analysis->cells[i]));
+    fputs("],\n\"comparisons\":[", stream);
+    for (size_t i = 0; i < analysis->comparison_count; i++)
+        print_owned(stream, i ? ",\n" : "\n", comparison_to_json(analysis->comparisons[i]));
+    print_owned(stream, "],\n\"crossovers\":", crossovers_to_json(crossovers_of(analysis)));
+    print_owned(stream, ",\n\"standings\":", standings_to_json(standings_of(analysis, NULL)));
+    fputs("}\n", stream);
+}

@@ -1,0 +1,36 @@
+/* Figures that others published: results.csv, described and credited by sources.json. */
+#ifndef LOCKBENCH_HARNESS_REPORT_PUBLISHED_PUBLISHED_H
+#define LOCKBENCH_HARNESS_REPORT_PUBLISHED_PUBLISHED_H
+
+#include <stddef.h>
+
+/* Two variants that differ in one thing. */
+struct published_pair {
+    const char *baseline;
+    const char *contender;
+};
+
+struct published_ratio {
+    const char *source;
+    const char *machine; /* "c8g.24xlarge, 96 vCPUs" */
+    const char *benchmark;
+    const char *setting;
+    double processes; /* or clients; NAN if not given */
+    double speedup;   /* above 1 if the contender was faster, whatever the unit */
+};
+
+struct published_ratios {
+    struct published_ratio *items;
+    size_t count;
+};
+
+size_t published_pair_count(void);
+struct published_pair published_pair(size_t position);
+/* Wherever both have a figure from one source, machine, benchmark, setting and worker count. */
+struct published_ratios published_ratios_of(struct published_pair pair);
+
+/* Both are NULL for an unknown name. */
+const char *published_credit(const char *source);
+const char *published_note(const char *benchmark);
+
+#endif

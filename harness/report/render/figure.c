@@ -1,0 +1,24 @@
+#include "harness/report/render/figure.h"
+
+#include <ctype.h>
+#include <stdbool.h>
+#include <string.h>
+
+void print_markup_text(FILE *stream, const char *text)
+{
+    for (; *text; text++) {
+        /* XML forbids control characters, U+FFFE and U+FFFF even as references. */
+        bool forbidden =
+            strncmp(text, "\xef\xbf\xbe", 3) == 0 || strncmp(text, "\xef\xbf\xbf", 3) == 0;
+        if (forbidden)
+            text += 2;
+        if (forbidden || iscntrl((unsigned char)*text))
+            fputc('?', stream);
+        else if (*text == '<' || *text == '>' || *text == '&')
+            fputs(*text == '<' ? "&lt;" : *text == '>' ? "&gt;" : "&amp;", stream);
+        else if (*text == '"' || *text == '\'')
+            fprintf(stream, "&#%d;", *text);
+        else
+            fputc(*text, stream);
+    }
+}

@@ -1,0 +1,18 @@
+#include "harness/sources/postgres/extension/files.h"
+
+#define EACH_FILE(X)                                                                               \
+    X(library, EXTENSION_LIBRARY_PATH, BACKEND_LIBRARY)                                            \
+    SOURCE(X, source, EXTENSION_SOURCE_PATH)                                                       \
+    SOURCE(X, serve, "harness/sources/postgres/extension/serve.h")                                 \
+    SOURCE(X, postgres, "primitives/postgres.h")                                                   \
+    SOURCE(X, primitive, "primitives/primitive.h")
+#define SOURCE(X, name, path) X(name, path, SOURCE_FOLDER "/" path)
+
+#define CARRY(name, path, origin)                                                                  \
+    __asm__(".pushsection .rodata\n" #name "_start: .incbin \"" origin "\"\n" #name "_end:\n"      \
+            ".popsection");                                                                        \
+    extern __attribute__((visibility("hidden"))) const char name##_start[], name##_end[];
+EACH_FILE(CARRY)
+
+#define ENTRY(name, path, origin) {path, name##_start, name##_end},
+const struct carried_file extension_files[] = {EACH_FILE(ENTRY){0}};

@@ -1,0 +1,276 @@
+#include "harness/sources/workers/trial.h"
+
+#include "harness/host/cpu_time.h"
+#include "harness/host/line_transfer.h"
+#include "harness/host/mapping.h"
+#include "harness/sources/postgres/backends.h"
+#include "harness/sources/workers/competitors.h"
+#include "harness/sources/workers/launcher.h"
+#include "harness/sources/workers/member/member.h"
+#include "harness/sources/workers/observations.h"
+#include "harness/support/json_values.h"
+#include "harness/support/memory.h"
+#include "harness/support/quantity.h"
+#include "primitives/futex_call.h"
+
+#include <limits.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+#define START_DEADLINE_NS (10 * NS_PER_S)
+#define START_DEADLINE_PER_MEMBER_NS (20 * NS_PER_MS)
+/* The gaps double, so that nudges cannot use up a spinlock's allowance of sleeps. */
+#define FIRST_NUDGE_GAP_NS NS_PER_MS
+/* Time for running members to mark an edge of the window, which updates their CPU clocks. */
+#define MARKING_NS (15 * NS_PER_US)
+
+struct trial {
+    struct stage *stage;
+    struct cluster *cluster; /* NULL unless the members are backends */
+    struct arena arena;
+    struct crew crew;
+    hwloc_cpuset_t cpus;
+    struct observations seen;
+};
+
+static bool going_well(struct trial *trial)
+{
+    const struct events *events = &trial->stage->events;
+    struct error casualty;
+    if (events->interrupt || events->continued)
+        return false;
+    if (!crew_all_alive(&trial->crew, &casualty))
+        observations_note(&trial->seen, TRIAL_CRASHED, casualty.message);
+    uint32_t failed = atomic_load(&trial->arena.control->failed_member_plus_one);
+    if (failed > 0)
+        observations_note(&trial->seen, TRIAL_CRASHED,
+                          keep_format("worker %u failed: %.*s", failed - 1, MESSAGE_BYTES,
+                                      trial->arena.slots[failed - 1].failure));
+    return trial->seen.status != TRIAL_CRASHED;
+}
+
+static bool all_counted(const struct trial *trial, const _Atomic uint32_t *tally)
+{
+    return tally && atomic_load(tally) == trial->arena.members;
+}
+
+/* Sleeps until a time, or until every member is in the tally. False if the trial must end. */
+static bool watch(struct trial *trial, int64_t until_ns, const _Atomic uint32_t *tally)
+{
+    while (!all_counted(trial, tally) && lb_now_ns() < until_ns) {
+        events_wait(&trial->stage->events, until_ns);
+        if (!going_well(trial))
+            return false;
+    }
+    return true;
+}
+
+/* False, noting who is late, unless all members have reached the state. */
+static bool all_reached(struct trial *trial, enum member_state state, enum trial_status otherwise,
+                        const char *verb, int64_t allowed_ns)
+{
+    uint32_t late = 0;
+    uint32_t first = 0;
+    for (uint32_t i = trial->arena.members; i-- > 0;) {
+        if (atomic_load(&trial->arena.slots[i].state) != state) {
+            late++;
+            first = i;
+        }
+    }
+    if (late > 0)
+        observations_note(&trial->seen, otherwise,
+                          keep_format("worker %u%s did not %s within %s", first,
+                                      late > 1 ? keep_format(" and %u more", late - 1) : "", verb,
+                                      format_time((double)allowed_ns)));
+    return late == 0;
+}
+
+static bool await_ready(struct trial *trial)
+{
+    int64_t allowed_ns = START_DEADLINE_NS + START_DEADLINE_PER_MEMBER_NS * trial->arena.members;
+    return watch(trial, lb_now_ns() + allowed_ns, &trial->arena.control->ready) &&
+           all_reached(trial, MEMBER_READY, TRIAL_CRASHED, "start", allowed_ns);
+}
+
+static bool bind_members(const struct trial *trial, struct error *error)
+{
+    enum pin_policy policy = (enum pin_policy)trial->arena.spec->conditions[CONDITION_PIN].integer;
+    for (uint32_t i = 0; i < trial->arena.members; i++)
+        if (!topology_bind(trial->stage->topology, policy, i, trial->arena.slots[i].tid, error))
+            return false;
+    return true;
+}
+
+static int64_t enter_phase(const struct trial *trial, enum phase phase)
+{
+    atomic_store(&trial->arena.control->phase, phase);
+    return lb_now_ns();
+}
+
+static struct sample take_sample(const struct trial *trial)
+{
+    for (int64_t until_ns = lb_now_ns() + MARKING_NS; lb_now_ns() < until_ns;)
+        continue;
+    struct sample sample = sample_members(&trial->arena);
+    sample.competitor_cpu_ns = competitors_cpu_ns(&trial->crew);
+    return sample;
+}
+
+/* The coordinator may wake late, so the window is what the clock says, not what was asked. */
+static bool apply_load(struct trial *trial)
+{
+    const struct trial_spec *spec = trial->arena.spec;
+    struct control *control = trial->arena.control;
+    struct observations *seen = &trial->seen;
+    control->started_ns = lb_now_ns();
+    enter_phase(trial, PHASE_WARMUP);
+    futex_wake(&control->phase, INT_MAX);
+    if (!watch(trial, lb_now_ns() + spec->warmup_ns, NULL) ||
+        !watch(trial, enter_phase(trial, PHASE_WAITS) + spec->wait_window_ns, NULL))
+        return false;
+    seen->opened_ns = enter_phase(trial, PHASE_MEASURE);
+    seen->at_opening = take_sample(trial);
+    if (!watch(trial, seen->opened_ns + spec->duration_ns, NULL))
+        return false;
+    seen->closed_ns = enter_phase(trial, PHASE_COOLDOWN);
+    seen->at_closing = take_sample(trial);
+    return true;
+}
+
+static void nudge_unfinished(const struct arena *arena)
+{
+    for (uint32_t i = 0; i < arena->members; i++)
+        if (atomic_load(&arena->slots[i].state) == MEMBER_READY)
+            tgkill(arena->slots[i].pid, arena->slots[i].tid, NUDGE_SIGNAL);
+}
+
+static void drain(struct trial *trial)
+{
+    struct control *control = trial->arena.control;
+    int64_t allowed_ns = trial->arena.spec->deadline_ns;
+    atomic_store(&control->stopping, 1);
+    int64_t deadline_ns = enter_phase(trial, PHASE_STOP) + allowed_ns;
+    for (int64_t gap_ns = FIRST_NUDGE_GAP_NS;
+         !all_counted(trial, &control->finished) && lb_now_ns() < deadline_ns; gap_ns *= 2) {
+        nudge_unfinished(&trial->arena);
+        if (!watch(trial, MIN(lb_now_ns() + gap_ns, deadline_ns), &control->finished))
+            return;
+    }
+    all_reached(trial, MEMBER_FINISHED, TRIAL_STALLED, "finish", allowed_ns);
+}
+
+static bool conduct(struct trial *trial, struct error *error)
+{
+    struct observations *seen = &trial->seen;
+    if (!launch_members(&trial->crew, error) ||
+        !competitors_start(&trial->crew, trial->stage->topology, error))
+        return false;
+    if (!await_ready(trial)) {
+        int cause = atomic_load(&trial->arena.control->thread_errno);
+        return cause == 0 || FAIL(error, "cannot start a thread: %s", explain_start_failure(cause));
+    }
+    struct error binding;
+    if (!bind_members(trial, &binding))
+        return !going_well(trial) || FAIL(error, "%s", binding.message);
+    double steal_before_ns = cpu_time_read(trial->cpus).steal_ns;
+    double throttled_before_ns = cpu_quota_throttled_ns(&trial->stage->quota);
+    /* Last of all, since a hypervisor may move a CPU that is left idle. */
+    seen->transfer_before_ns = line_transfer_ns(trial->cpus);
+    if (!apply_load(trial))
+        return true;
+    drain(trial);
+    seen->steal_ns = cpu_time_read(trial->cpus).steal_ns - steal_before_ns;
+    seen->throttled_ns = cpu_quota_throttled_ns(&trial->stage->quota) - throttled_before_ns;
+    return true;
+}
+
+static void record_cpus(const struct trial *trial, json_t *record)
+{
+    char *list = NULL;
+    hwloc_bitmap_list_asprintf(&list, trial->cpus);
+    put_text(record, "cpus", list);
+    free(list);
+}
+
+static bool set_up(struct trial *trial, struct error *error)
+{
+    if (trial->cluster)
+        return backends_set_up(trial->cluster, &trial->arena, &trial->seen.findings, error);
+    int cause = trial->arena.spec->workload->set_up(&trial->arena.trial, &trial->seen.findings);
+    return cause == 0 || FAIL(error, "set-up failed: %s", strerror(cause));
+}
+
+static void end_members(struct trial *trial)
+{
+    const char *death = trial->cluster ? backends_end(&trial->crew) : NULL;
+    crew_end(&trial->crew);
+    if (death && trial->seen.status == TRIAL_CRASHED)
+        error_set(&trial->seen.message, "%s; the server's log has: %s",
+                  keep_text(trial->seen.message.message), death);
+}
+
+static bool run_in_arena(struct trial *trial, json_t *record, struct error *error)
+{
+    if (!set_up(trial, error))
+        return false;
+    double host_before_ns = cpu_time_read(trial->cpus).busy_ns;
+    double own_before_ns = family_cpu_ns();
+    crew_begin(&trial->crew, &trial->arena, trial->cluster);
+    bool ran = conduct(trial, error);
+    trial->seen.ended_ns = lb_now_ns();
+    end_members(trial);
+    trial->seen.host_busy_ns = cpu_time_read(trial->cpus).busy_ns - host_before_ns;
+    /* Backends are the server's children, so their time cannot be told from a stranger's. */
+    trial->seen.own_busy_ns = trial->cluster ? NAN : round(family_cpu_ns() - own_before_ns);
+    struct events *events = &trial->stage->events;
+    events_wait(events, 0);
+    if (!ran || events->interrupt || events->continued)
+        return ran;
+    trial->seen.transfer_after_ns = line_transfer_ns(trial->cpus);
+    observations_check(&trial->seen, &trial->arena);
+    observations_record(&trial->seen, &trial->arena, record);
+    record_cpus(trial, record);
+    return true;
+}
+
+static bool map_arena(const struct trial *trial, struct mapping *mapping, struct error *error)
+{
+    enum page_kind kind = (enum page_kind)trial->arena.spec->conditions[CONDITION_PAGES].integer;
+    if (!trial->cluster)
+        return mapping_create(mapping, trial->arena.bytes, kind, error);
+    return mapping_create_in(mapping, trial->cluster->arena_file, backends_arena_address(),
+                             trial->arena.bytes, kind, error);
+}
+
+bool trial_run(struct stage *stage, const struct trial_spec *spec, json_t *record,
+               struct error *error)
+{
+    struct trial trial = {.stage = stage};
+    arena_lay_out(&trial.arena, spec, NULL);
+    struct backend_spec agreed;
+    if (spec->server) {
+        trial.cluster = cluster_obtain(&stage->clusters, spec->server, trial.arena.members,
+                                       &stage->events, error);
+        if (!trial.cluster || !backends_brief(trial.cluster, spec, &agreed, error))
+            return stage->events.interrupt != 0;
+        spec = &agreed.spec;
+        arena_lay_out(&trial.arena, spec, NULL);
+    }
+    struct mapping mapping;
+    if (!map_arena(&trial, &mapping, error))
+        return false;
+    arena_lay_out(&trial.arena, spec, mapping.base);
+    trial.arena.doorbell = stage->events.doorbell;
+    trial.cpus = topology_cpus_in_use(stage->topology,
+                                      (enum pin_policy)spec->conditions[CONDITION_PIN].integer,
+                                      trial.arena.members);
+    observations_begin(&trial.seen);
+    bool ran = run_in_arena(&trial, record, error);
+    observations_end(&trial.seen);
+    hwloc_bitmap_free(trial.cpus);
+    put_number(record, "page_bytes", (double)mapping.page_bytes);
+    mapping_destroy(&mapping);
+    return ran;
+}
