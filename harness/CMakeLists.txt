@@ -12,23 +12,36 @@ include(embed.cmake)
 include(study/studies.cmake)
 include(report/published/published.cmake)
 
-file(GLOB base_sources CONFIGURE_DEPENDS support/*.c catalog/*.c)
-add_library(lockbench_base STATIC ${base_sources})
-target_link_libraries(lockbench_base PUBLIC lockbench_workloads PkgConfig::JANSSON m)
+# harness_layer(NAME FOLDERS ... USES ...): the library lockbench_NAME, of the folders' sources.
+function(harness_layer name)
+  cmake_parse_arguments(LAYER "" "" "FOLDERS;USES" ${ARGN})
+  list(TRANSFORM LAYER_FOLDERS APPEND /*.c)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${LAYER_FOLDERS})
+  # What runs in another program is built apart, by its source's own CMakeLists.txt.
+  list(FILTER sources EXCLUDE REGEX "/sources/[^/]*/extension/")
+  add_library(lockbench_${name} STATIC ${sources})
+  target_link_libraries(lockbench_${name} PUBLIC ${LAYER_USES})
+endfunction()
 
-add_subdirectory(check)
+harness_layer(base FOLDERS support process host
+  USES lockbench_workloads PkgConfig::HWLOC PkgConfig::GSL PkgConfig::ZLIB m)
+target_include_directories(lockbench_base PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/generated)
+harness_layer(records FOLDERS catalog results plan USES lockbench_base PkgConfig::JANSSON)
+harness_layer(analysis FOLDERS analysis USES lockbench_records)
+harness_layer(sources FOLDERS sources USES lockbench_records)
+harness_layer(run FOLDERS run USES lockbench_analysis)
+harness_layer(report FOLDERS report USES lockbench_analysis)
+harness_layer(check FOLDERS check USES lockbench_records)
+harness_layer(commands FOLDERS study doctor
+  USES lockbench_report lockbench_run lockbench_sources lockbench_check)
 
-file(GLOB core_sources CONFIGURE_DEPENDS
-  sources/workers/*.c sources/workers/member/*.c host/*.c results/*.c plan/*.c run/*.c analysis/*.c
-  report/*.c report/*/*.c doctor/*.c study/*.c)
-add_library(lockbench_core STATIC ${core_sources})
-target_include_directories(lockbench_core PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/generated)
-target_link_libraries(lockbench_core PUBLIC
-  lockbench_base PkgConfig::HWLOC PkgConfig::GSL PkgConfig::ZLIB)
-
-add_subdirectory(sources/postgres)
+file(GLOB source_builds CONFIGURE_DEPENDS sources/*/CMakeLists.txt)
+foreach(path IN LISTS source_builds)
+  cmake_path(GET path PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(harness ${cli_sources})
-target_link_libraries(harness PRIVATE lockbench_core lockbench_check)
+target_link_libraries(harness PRIVATE lockbench_commands)
 set_target_properties(harness PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

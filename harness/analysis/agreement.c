@@ -2,51 +2,49 @@
 
 #include "harness/analysis/labels.h"
 #include "harness/analysis/parts.h"
-#include "harness/support/json_values.h"
 #include "harness/support/memory.h"
+
+#include <fnmatch.h>
 
 const char *const agreement_names[AGREEMENT_COUNT] = {"flip", "differ", "agree", "open", "alone"};
 
 /* Without the arm's number, which depends on what else was in the list, but with its repeat. */
-static const char *cell_key(const struct cell_record *cell, json_t *repeats)
+static const char *cell_key(const struct cell_record *cell, struct numbering *seen)
 {
-    json_t *identity = keep_json(json_copy(cell->identity));
-    json_object_del(identity, "arm");
-    const char *key = json_as_text(identity);
-    json_int_t repeat = json_integer_value(json_object_get(repeats, key));
-    json_object_set_new(repeats, key, json_integer(repeat + 1));
-    return keep_format("%s%lld", key, (long long)repeat);
+    struct cell_identity identity = cell->identity;
+    size_t before = seen->texts.count;
+    for (identity.arm = 0; number_of(seen, identity_key(&identity)) < before;)
+        identity.arm++;
+    return identity_key(&identity);
 }
 
 /* Returns, for each run, the position of each of its cells among the matches. */
 static size_t **match_cells(struct matches *matches, const struct run_set *runs)
 {
-    json_t *positions = keep_json(json_object());
+    struct numbering positions = {0};
     size_t **by_run = KEEP(size_t *, runs->count);
     size_t most = 0;
     for (size_t i = 0; i < runs->count; i++)
         most += runs->items[i]->run->cell_count;
     matches->cells = KEEP(struct cell_match, most);
-    struct run_record all = {.plans = keep_json(json_object())};
+    struct run_record all = {0};
     for (size_t i = 0; i < runs->count; i++) {
         const struct run_record *run = runs->items[i]->run;
-        json_t *repeats = keep_json(json_object());
-        const char *part = NULL;
-        json_t *plan = NULL;
-        json_object_foreach (run->plans, part, plan)
-            json_object_set(all.plans, keep_format("%zu %s", i, part), plan);
+        struct numbering seen = {0};
+        for (size_t j = 0; j < run->plan_count; j++)
+            *APPEND(all.plans, all.plan_count) =
+                (struct plan_record){.part = "", .units = run->plans[j].units};
         by_run[i] = KEEP(size_t, run->cell_count);
         for (size_t j = 0; j < run->cell_count; j++) {
-            if (confirmed_part(run, run->cells[j]->part))
+            if (confirmed_part(run, run->cells[j]->identity.part))
                 continue;
-            const char *key = cell_key(run->cells[j], repeats);
-            if (!json_object_get(positions, key)) {
-                put_number(positions, key, (double)matches->cell_count);
+            by_run[i][j] = number_of(&positions, cell_key(run->cells[j], &seen));
+            if (by_run[i][j] == matches->cell_count) {
                 matches->cells[matches->cell_count++].by_run =
                     KEEP(const struct cell_summary *, runs->count);
                 *APPEND(all.cells, all.cell_count) = run->cells[j];
             }
-            by_run[i][j] = (size_t)get_number(positions, key);
+
             matches->cells[by_run[i][j]].by_run[i] = &runs->items[i]->cells[j];
         }
     }
@@ -67,7 +65,7 @@ static enum agreement agreement_of(const struct match *match, size_t run_count)
     for (size_t i = 0; i < run_count; i++) {
         const struct comparison *row = match->by_run[i];
         present += row != NULL;
-        if (row && !(row->caveats & CAVEAT_BIT(CAVEAT_EMULATED)))
+        if (row && !has_caveat(row->caveats, "emulated"))
             verdicts[row->verdict]++;
     }
     size_t unequal = verdicts[VERDICT_FASTER] + verdicts[VERDICT_SLOWER];
@@ -84,20 +82,20 @@ struct matches matches_of(const struct run_set *runs)
 {
     struct matches matches = {0};
     size_t **cell_positions = match_cells(&matches, runs);
-    json_t *positions = keep_json(json_object());
+    struct numbering positions = {0};
     for (size_t i = 0; i < runs->count; i++) {
         const struct analysis *analysis = runs->items[i];
         for (size_t j = 0; j < analysis->comparison_count; j++) {
             const struct comparison *row = analysis->comparisons[j];
-            const char *part = row->contender->record->part;
+            const char *part = row->contender->record->identity.part;
             if (row->regime || confirmed_part(analysis->run, part))
                 continue;
             size_t baseline = cell_positions[i][row->baseline - analysis->cells];
             size_t contender = cell_positions[i][row->contender - analysis->cells];
-            const char *key = keep_format("%zu %zu", baseline, contender);
-            if (!json_object_get(positions, key)) {
+            size_t position = number_of(&positions, keep_format("%zu %zu", baseline, contender));
+            if (position == matches.count) {
                 const struct cell_summary *labelled = matches.cells[contender].labelled;
-                put_number(positions, key, (double)matches.count);
+
                 *APPEND(matches.items, matches.count) = (struct match){
                     .by_run = KEEP(const struct comparison *, runs->count),
                     .first = row,
@@ -106,7 +104,7 @@ struct matches matches_of(const struct run_set *runs)
                     .contender = labelled->arm_label,
                 };
             }
-            matches.items[(size_t)get_number(positions, key)].by_run[i] = row;
+            matches.items[position].by_run[i] = row;
         }
     }
     for (size_t i = 0; i < matches.count; i++)
@@ -114,52 +112,38 @@ struct matches matches_of(const struct run_set *runs)
     return matches;
 }
 
-static void note_fact(json_t *facts, const char *name, json_t *value, size_t run, size_t run_count)
-{
-    if (!json_object_get(facts, name))
-        json_object_set_new(facts, name, json_array());
-    json_t *values = json_object_get(facts, name);
-    while (json_array_size(values) < run_count)
-        json_array_append_new(values, json_null());
-    json_array_set(values, run, value);
-}
-
-static void note_context(json_t *facts, const struct run_record *run, size_t position, size_t count)
+static struct named_values lasting_facts(const struct run_record *run)
 {
     /* These differ between any two runs, even on one host. */
-    static const char *const incidental[] = {
-        "date",    "command_line",  "seed", "busy_steps_per_ns", "busy_achieved_ns",
-        "read_ns", "resolution_ns", NULL};
-    struct words skipped = words_of(incidental);
-    const char *name = NULL;
-    json_t *value = NULL;
-    json_object_foreach ((json_t *)run->context, name, value) {
-        if (words_contain(&skipped, name))
-            continue;
-        if (!json_is_object(value))
-            note_fact(facts, name, value, position, count);
-        const char *inner = NULL;
-        json_t *member = NULL;
-        json_object_foreach (value, inner, member)
-            if (!words_contain(&skipped, inner))
-                note_fact(facts, keep_format("%s.%s", name, inner), member, position, count);
+    static const char *const incidental[] = {"date", "command_line", "seed", "busy_*",
+                                             "clock.re*_ns"};
+    struct named_values facts = {0};
+    for (size_t i = 0; i < run->context.count; i++) {
+        bool lasting = true;
+        for (size_t j = 0; j < COUNT_OF(incidental); j++)
+            lasting &= fnmatch(incidental[j], run->context.items[i].name, 0) != 0;
+        if (lasting)
+            *APPEND(facts.items, facts.count) = run->context.items[i];
     }
     struct words delays = delay_instructions_of(run);
-    note_fact(facts, "delay_instruction", keep_json(text_to_json(words_join(&delays, ", "))),
-              position, count);
+    named_set(&facts, "delay_instruction", text_value(words_join(&delays, ", ")));
+    return facts;
 }
 
-json_t *context_differences(const struct run_set *runs)
+struct context_differences context_differences_of(const struct run_set *runs)
 {
-    json_t *facts = keep_json(json_object());
-    for (size_t i = 0; i < runs->count; i++)
-        note_context(facts, runs->items[i]->run, i, runs->count);
-    json_t *differences = keep_json(json_object());
-    const char *name = NULL;
-    json_t *values = NULL;
-    json_object_foreach (facts, name, values)
+    struct context_differences differences = {.by_run = KEEP(struct named_values, runs->count)};
+    struct named_values *facts = differences.by_run;
+    struct words names = {0};
+    for (size_t i = 0; i < runs->count; i++) {
+        facts[i] = lasting_facts(runs->items[i]->run);
+        for (size_t j = 0; j < facts[i].count; j++)
+            words_add_once(&names, facts[i].items[j].name);
+    }
+    for (size_t j = 0; j < names.count; j++)
         for (size_t i = 1; i < runs->count; i++)
-            if (!json_equal(json_array_get(values, i), json_array_get(values, 0)))
-                json_object_set(differences, name, values);
+            if (!values_equal(named_get(&facts[i], names.items[j]),
+                              named_get(facts, names.items[j])))
+                words_add_once(&differences.names, names.items[j]);
     return differences;
 }

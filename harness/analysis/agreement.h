@@ -45,7 +45,12 @@ struct matches {
 /* Cells match if their part, lock, workload, workers and every parameter are the same. */
 struct matches matches_of(const struct run_set *runs);
 
-/* For each fact of the contexts that is not the same in all, an array of its value by run. */
-json_t *context_differences(const struct run_set *runs);
+/* The facts of the runs, with the delay instructions as one more. */
+struct context_differences {
+    struct words names; /* of those that are not the same in all */
+    struct named_values *by_run;
+};
+
+struct context_differences context_differences_of(const struct run_set *runs);
 
 #endif

@@ -1,25 +1,24 @@
 #include "harness/analysis/analysis.h"
 
 #include "harness/analysis/labels.h"
-#include "harness/support/json_values.h"
 #include "harness/support/memory.h"
+#include "harness/support/numbering.h"
 
 enum { FEWEST_PAIRS_IN_REGIME = 3 };
 
 static void form_groups(struct analysis *analysis)
 {
-    json_t *positions = keep_json(json_object());
+    struct numbering groups = {0};
     for (size_t i = 0; i < analysis->run->cell_count; i++) {
         struct cell_summary *cell = &analysis->cells[i];
-        const char *key =
-            keep_format("%s%s", cell_pairing_key(cell->record->identity, cell->record->compare),
-                        compares_locks(cell->record) ? "" : cell->lock_label);
-        if (!json_object_get(positions, key)) {
-            put_number(positions, key, (double)analysis->group_count);
+        const char *key = keep_format(
+            "%s%s", identity_pairing_key(&cell->record->identity, cell->record->compare),
+            compares_locks(cell->record) ? "" : cell->lock_label);
+        size_t position = number_of(&groups, key);
+        if (position == analysis->group_count)
             APPEND(analysis->groups, analysis->group_count)->label =
                 label_within_study(cell->record, group_label(cell));
-        }
-        struct group *group = &analysis->groups[(size_t)get_number(positions, key)];
+        struct group *group = &analysis->groups[position];
         *APPEND(group->cells, group->cell_count) = cell;
     }
 }
@@ -27,13 +26,13 @@ static void form_groups(struct analysis *analysis)
 /* Two locks pair where the parameters that both have agree. */
 static bool are_paired(const struct cell_record *baseline, const struct cell_record *contender)
 {
-    if (baseline->arm != 0 || contender->arm == 0)
+    if (baseline->identity.arm != 0 || contender->identity.arm == 0)
         return false;
-    const char *name = NULL;
-    const json_t *value = NULL;
-    json_object_foreach ((json_t *)baseline->primitive_params, name, value) {
-        const json_t *other = json_object_get(contender->primitive_params, name);
-        if (other && compares_locks(baseline) && !json_equal(value, other))
+    const struct named_values *params = &baseline->identity.primitive_params;
+    for (size_t i = 0; compares_locks(baseline) && i < params->count; i++) {
+        const struct value *other =
+            named_find(&contender->identity.primitive_params, params->items[i].name);
+        if (other && !values_equal(params->items[i].value, *other))
             return false;
     }
     return true;
@@ -62,7 +61,7 @@ static void compare_within(struct analysis *analysis, struct group *group)
     struct cell_summary **baselines = NULL;
     size_t baseline_count = 0;
     for (size_t i = 0; i < group->cell_count; i++)
-        if (group->cells[i]->record->arm == 0)
+        if (group->cells[i]->record->identity.arm == 0)
             *APPEND(baselines, baseline_count) = group->cells[i];
     for (size_t i = 0; i < group->cell_count; i++)
         for (size_t j = 0; j < baseline_count; j++)
@@ -77,11 +76,8 @@ const struct analysis *analyse(const struct run_record *run)
     struct analysis *analysis = KEEP(struct analysis, 1);
     analysis->run = run;
     analysis->cells = KEEP(struct cell_summary, run->cell_count);
-    for (size_t i = 0; i < run->cell_count; i++) {
-        analysis->cells[i] = summarise_cell(run->cells[i], run->metric);
-        if (run_was_emulated(run))
-            analysis->cells[i].caveats |= CAVEAT_BIT(CAVEAT_EMULATED);
-    }
+    for (size_t i = 0; i < run->cell_count; i++)
+        analysis->cells[i] = summarise_cell(run, run->cells[i]);
     label_cells(run, analysis->cells);
     analysis->regimes = regimes_of_run(run);
     form_groups(analysis);

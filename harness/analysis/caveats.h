@@ -4,36 +4,34 @@
 
 #include "harness/support/words.h"
 
-enum caveat {
-    CAVEAT_VIOLATION,
-    CAVEAT_CRASHED,
-    CAVEAT_UNVERIFIED,
-    CAVEAT_COLLAPSE,
-    CAVEAT_THROTTLED,
-    CAVEAT_EMULATED,
-    CAVEAT_UNFAIR_WIN,
-    CAVEAT_IDLE_WORKERS,
-    CAVEAT_NO_CONTENTION,
-    CAVEAT_LITTLE_CONTENTION,
-    CAVEAT_COUNT,
-};
-
-#define CAVEAT_BIT(caveat) (1U << (caveat))
-/* Those of a cell that also taint any verdict that rests on it. */
-#define INHERITED_CAVEATS (CAVEAT_BIT(CAVEAT_UNFAIR_WIN) - 1)
-
 #define POOR_FAIRNESS 0.8
 #define LITTLE_CONTENTION 0.001
 
-struct caveat_text {
+struct cell_summary;
+struct comparison;
+
+struct caveat {
     const char *key;
     char letter;
+    bool inherited;      /* a cell passes it on to every verdict that rests on the cell */
+    const char *warning; /* beside a figure in a sentence, or NULL */
     const char *meaning;
+    /* One of these detects it. */
+    bool (*in_cell)(const struct cell_summary *cell);
+    bool (*in_comparison)(const struct comparison *comparison);
 };
 
-extern const struct caveat_text caveat_texts[CAVEAT_COUNT];
+/* Ends with a NULL key. */
+extern const struct caveat caveat_table[];
+#define CAVEAT_BIT(caveat) (1U << ((caveat)-caveat_table))
 
+unsigned caveats_of_cell(const struct cell_summary *cell);
+/* Once it has its verdict. */
+unsigned caveats_of_comparison(const struct comparison *comparison);
+unsigned inherited_caveats(unsigned caveats);
+bool has_caveat(unsigned caveats, const char *key);
 struct words caveat_keys(unsigned caveats);
+struct words caveat_warnings(unsigned caveats);
 const char *caveat_letters(unsigned caveats);
 
 #endif

@@ -5,7 +5,7 @@
 #include "harness/analysis/caveats.h"
 #include "harness/analysis/statistics.h"
 #include "harness/results/records.h"
-#include "harness/results/wait_percentiles.h"
+#include "harness/support/histogram.h"
 
 /* Figures that are one tally over another. */
 enum rate {
@@ -32,6 +32,7 @@ struct rate_definition {
 extern const struct rate_definition rate_definitions[RATE_COUNT];
 
 struct cell_summary {
+    const struct run_record *run;
     const struct cell_record *record;
     size_t status_counts[TRIAL_STATUS_COUNT];
     enum trial_status worst_status;
@@ -44,9 +45,9 @@ struct cell_summary {
     struct estimate judged; /* the run's metric */
     double cpu_ns_per_op;
     double fairness;
-    struct wait_percentiles waits;
+    struct percentiles waits;
     double rates[RATE_COUNT];
-    json_t *measures; /* the workload's own, as means */
+    struct named_values measures; /* the workload's own, as means */
 
     /* See labels.h. */
     const char *lock_label;
@@ -54,10 +55,12 @@ struct cell_summary {
     const char *setting_label;
 };
 
-struct cell_summary summarise_cell(const struct cell_record *cell, enum metric metric);
+struct cell_summary summarise_cell(const struct run_record *run, const struct cell_record *cell);
+/* Over the trials that have it. */
+double cell_total(const struct cell_record *cell, enum tally tally);
 
 /* NAN for a trial that is not ranked. No operations count as one. */
-double trial_metric(const struct trial_record *trial, enum metric metric);
+double trial_metric(const struct trial_record *trial, const struct metric *metric);
 bool trial_collapsed(const struct trial_record *trial);
 /* All the waits of the trials that are ranked. */
 void cell_waits(const struct cell_record *cell, struct histogram *waits);

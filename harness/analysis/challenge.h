@@ -12,14 +12,14 @@
 #define CHALLENGE_FAIRNESS_SLACK 0.05
 #define CHALLENGE_WAIT_FACTOR 1.25
 
-enum bout_outcome { BOUT_HOLDS, BOUT_FAILS, BOUT_OPEN, BOUT_OUTCOME_COUNT };
+enum floor_outcome { FLOOR_HOLDS, FLOOR_FAILS, FLOOR_OPEN, FLOOR_OUTCOME_COUNT };
 
 /* One setting. The reference is the first arm. */
-struct bout {
+struct challenge_row {
     const struct cell_summary *challenger;
     const struct cell_summary *rival; /* NULL if none is ranked */
     struct estimate against_rival;    /* above 1 when the challenger is the better */
-    enum bout_outcome outcome;
+    enum floor_outcome outcome;
     struct estimate against_reference;
     bool contended;         /* the reference had to wait at least once in 1000 acquisitions */
     double fairness_change; /* of Jain's index, from the reference's */
@@ -29,9 +29,9 @@ struct bout {
 };
 
 struct challenge {
-    struct bout *bouts;
+    struct challenge_row *rows;
     size_t count;
-    size_t outcomes[BOUT_OUTCOME_COUNT];
+    size_t outcomes[FLOOR_OUTCOME_COUNT];
     size_t contended;
     size_t less_fair;
     size_t longer_waits;
@@ -43,7 +43,7 @@ struct challenge {
 /* Adds the settings of one part to a challenge that started zeroed. */
 void challenge_add(struct challenge *challenge, const struct analysis *analysis);
 
-bool bout_is_less_fair(const struct bout *bout);
-bool bout_waits_longer(const struct bout *bout);
+bool challenge_row_is_less_fair(const struct challenge_row *row);
+bool challenge_row_waits_longer(const struct challenge_row *row);
 
 #endif

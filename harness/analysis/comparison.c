@@ -3,13 +3,12 @@
 #include "harness/support/memory.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <sys/param.h>
 
 const char *const verdict_names[VERDICT_COUNT] = {"faster", "slower", "equivalent", "inconclusive"};
 
-static void visit_pair(const struct pairing *pairing, const struct trial_record *baseline,
-                       const struct trial_record *contender, pair_visitor *visit, void *state)
+static void add_pair(const struct pairing *pairing, const struct trial_record *baseline,
+                     const struct trial_record *contender, struct log_ratios *logs)
 {
     if (pairing->regime && (regime_of_trial(pairing->regimes, baseline) != pairing->regime ||
                             regime_of_trial(pairing->regimes, contender) != pairing->regime))
@@ -19,54 +18,46 @@ static void visit_pair(const struct pairing *pairing, const struct trial_record 
         return;
     double log_ratio =
         log(trial_metric(contender, pairing->metric) / trial_metric(baseline, pairing->metric));
-    if (!isnan(log_ratio))
-        visit(state, baseline->round, log_ratio);
+    if (isnan(log_ratio))
+        return;
+    logs->rounds[logs->count] = baseline->round;
+    logs->values[logs->count++] = log_ratio;
 }
 
-void visit_pairs(const struct pairing *pairing, pair_visitor *visit, void *state)
+struct log_ratios log_ratios_of(const struct pairing *pairing)
 {
     if (!pairing->baseline->ranked || !pairing->contender->ranked)
-        return;
+        return (struct log_ratios){0};
     const struct cell_record *baseline = pairing->baseline->record;
     const struct cell_record *contender = pairing->contender->record;
+    struct log_ratios logs = {KEEP(uint32_t, baseline->trial_count),
+                              KEEP(double, baseline->trial_count), 0};
     size_t j = 0;
     for (size_t i = 0; i < baseline->trial_count; i++) {
         while (j < contender->trial_count &&
                contender->trials[j]->round < baseline->trials[i]->round)
             j++;
         if (j < contender->trial_count && contender->trials[j]->round == baseline->trials[i]->round)
-            visit_pair(pairing, baseline->trials[i], contender->trials[j], visit, state);
+            add_pair(pairing, baseline->trials[i], contender->trials[j], &logs);
     }
-}
-
-struct log_ratios {
-    double *values;
-    size_t count;
-};
-
-static void collect(void *state, uint32_t round, double log_ratio)
-{
-    (void)round;
-    struct log_ratios *logs = state;
-    logs->values[logs->count++] = log_ratio;
+    return logs;
 }
 
 struct estimate paired_ratio(const struct pairing *pairing)
 {
-    size_t most = pairing->baseline->record->trial_count;
-    struct log_ratios logs = {allocated(calloc(most, sizeof(double))), 0};
-    visit_pairs(pairing, collect, &logs);
+    struct scope scope = scope_begin();
+    struct log_ratios logs = log_ratios_of(pairing);
     struct estimate ratio = estimate_from_logs(logs.values, logs.count);
-    free(logs.values);
+    scope_end(scope);
     return ratio;
 }
 
-double advantage(double ratio, enum metric metric)
+double advantage(double ratio, const struct metric *metric)
 {
-    return metric == METRIC_THROUGHPUT ? ratio : 1 / ratio;
+    return metric->higher_is_better ? ratio : 1 / ratio;
 }
 
-static enum verdict verdict_of(const struct comparison *comparison, enum metric metric,
+static enum verdict verdict_of(const struct comparison *comparison, const struct metric *metric,
                                double margin)
 {
     const struct estimate *ratio = &comparison->ratio;
@@ -75,19 +66,6 @@ static enum verdict verdict_of(const struct comparison *comparison, enum metric 
     if (comparison->adjusted_p < SIGNIFICANCE)
         return advantage(ratio->value, metric) > 1 ? VERDICT_FASTER : VERDICT_SLOWER;
     return VERDICT_INCONCLUSIVE;
-}
-
-static unsigned caveats_of(const struct comparison *comparison)
-{
-    unsigned caveats =
-        (comparison->baseline->caveats | comparison->contender->caveats) & INHERITED_CAVEATS;
-    if (comparison->verdict > VERDICT_SLOWER)
-        return caveats;
-    const struct cell_summary *winner =
-        comparison->verdict == VERDICT_FASTER ? comparison->contender : comparison->baseline;
-    if (winner->fairness < POOR_FAIRNESS || (winner->caveats & CAVEAT_BIT(CAVEAT_IDLE_WORKERS)))
-        caveats |= CAVEAT_BIT(CAVEAT_UNFAIR_WIN);
-    return caveats;
 }
 
 /* Only some rounds give a regime's row a pair, so it needs more rounds than pairs. */
@@ -99,8 +77,8 @@ static double rounds_needed(const struct comparison *comparison, double margin, 
                 (double)comparison->ratio.count);
 }
 
-void judge_comparisons(struct comparison *const *comparisons, size_t count, enum metric metric,
-                       double margin)
+void judge_comparisons(struct comparison *const *comparisons, size_t count,
+                       const struct metric *metric, double margin)
 {
     double *p_values = KEEP(double, count);
     for (size_t i = 0; i < count; i++)
@@ -118,7 +96,7 @@ void judge_comparisons(struct comparison *const *comparisons, size_t count, enum
         struct comparison *comparison = comparisons[i];
         comparison->adjusted_p = p_values[i];
         comparison->verdict = verdict_of(comparison, metric, margin);
-        comparison->caveats = caveats_of(comparison);
+        comparison->caveats = caveats_of_comparison(comparison);
         comparison->rounds_needed = comparison->verdict == VERDICT_INCONCLUSIVE
                                         ? rounds_needed(comparison, margin, significance)
                                         : NAN;

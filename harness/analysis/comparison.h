@@ -29,21 +29,27 @@ struct comparison {
 struct pairing {
     const struct cell_summary *baseline;
     const struct cell_summary *contender;
-    enum metric metric;
+    const struct metric *metric;
     const struct regimes *regimes;
     const char *regime;
 };
 
-typedef void pair_visitor(void *state, uint32_t round, double log_ratio);
-void visit_pairs(const struct pairing *pairing, pair_visitor *visit, void *state);
+/* The logarithms of the contender's figure over the baseline's. */
+struct log_ratios {
+    uint32_t *rounds; /* ascending */
+    double *values;
+    size_t count;
+};
+
+struct log_ratios log_ratios_of(const struct pairing *pairing);
 struct estimate paired_ratio(const struct pairing *pairing);
 
 /* Above 1 when the contender is the better, whichever way the metric points. */
-double advantage(double ratio, enum metric metric);
+double advantage(double ratio, const struct metric *metric);
 
 /* Gives all of a run's comparisons their verdicts, corrected for how many they are. */
-void judge_comparisons(struct comparison *const *comparisons, size_t count, enum metric metric,
-                       double margin);
+void judge_comparisons(struct comparison *const *comparisons, size_t count,
+                       const struct metric *metric, double margin);
 
 const char *placement_name(const struct comparison *comparison);
 

@@ -6,9 +6,10 @@
 
 static bool same_point(const struct cell_record *a, const struct cell_record *b)
 {
-    return strcmp(a->primitive, b->primitive) == 0 && strcmp(a->workload, b->workload) == 0 &&
-           a->workers == b->workers && json_equal(a->params, b->params) &&
-           json_equal(a->primitive_params, b->primitive_params);
+    struct cell_identity moved = b->identity;
+    moved.part = a->identity.part;
+    moved.arm = a->identity.arm;
+    return strcmp(identity_key(&a->identity), identity_key(&moved)) == 0;
 }
 
 static const struct comparison *original_of(const struct comparison *repeat,

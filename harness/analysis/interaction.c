@@ -2,35 +2,13 @@
 
 #include "harness/support/memory.h"
 
-struct round_logs {
-    uint32_t *rounds; /* ascending */
-    double *logs;
-    size_t count;
-};
-
-static void note_round(void *state, uint32_t round, double log_ratio)
-{
-    struct round_logs *series = state;
-    series->rounds[series->count] = round;
-    series->logs[series->count++] = log_ratio;
-}
-
-static struct round_logs logs_by_round(const struct cell_summary *baseline,
-                                       const struct cell_summary *contender, enum metric metric)
-{
-    size_t most = baseline->record->trial_count;
-    struct round_logs series = {KEEP(uint32_t, most), KEEP(double, most), 0};
-    visit_pairs(&(struct pairing){.baseline = baseline, .contender = contender, .metric = metric},
-                note_round, &series);
-    return series;
-}
-
-static void estimate_effects(struct interaction *interaction, enum metric metric)
+static void estimate_effects(struct interaction *interaction, const struct metric *metric)
 {
     const struct cell_summary *const *corners = interaction->corners;
-    struct round_logs alone = logs_by_round(corners[CORNER_NEITHER], corners[CORNER_FIRST], metric);
-    struct round_logs combined =
-        logs_by_round(corners[CORNER_SECOND], corners[CORNER_BOTH], metric);
+    struct log_ratios alone = log_ratios_of(
+        &(struct pairing){corners[CORNER_NEITHER], corners[CORNER_FIRST], .metric = metric});
+    struct log_ratios combined = log_ratios_of(
+        &(struct pairing){corners[CORNER_SECOND], corners[CORNER_BOTH], .metric = metric});
     double *differences = KEEP(double, alone.count);
     size_t count = 0;
     for (size_t i = 0, j = 0; i < alone.count; i++) {
@@ -39,13 +17,13 @@ static void estimate_effects(struct interaction *interaction, enum metric metric
         if (j == combined.count || combined.rounds[j] != alone.rounds[i])
             continue;
         /* The two effects keep to the same rounds, so that their quotient is the one shown. */
-        alone.logs[count] = alone.logs[i];
-        combined.logs[count] = combined.logs[j];
-        differences[count] = combined.logs[count] - alone.logs[count];
+        alone.values[count] = alone.values[i];
+        combined.values[count] = combined.values[j];
+        differences[count] = combined.values[count] - alone.values[count];
         count++;
     }
-    interaction->alone = estimate_from_logs(alone.logs, count);
-    interaction->combined = estimate_from_logs(combined.logs, count);
+    interaction->alone = estimate_from_logs(alone.values, count);
+    interaction->combined = estimate_from_logs(combined.values, count);
     interaction->of_ratios = (struct comparison){.baseline = corners[CORNER_NEITHER],
                                                  .contender = corners[CORNER_BOTH],
                                                  .ratio = estimate_from_logs(differences, count)};
@@ -56,7 +34,7 @@ static bool find_corners(struct interaction *interaction, const struct group *gr
     size_t found = 1;
     for (size_t i = 0; i < group->comparison_count; i++) {
         const struct comparison *row = &group->comparisons[i];
-        uint32_t arm = row->contender->record->arm;
+        uint32_t arm = row->contender->record->identity.arm;
         if (row->regime || row->baseline != interaction->corners[CORNER_NEITHER])
             continue;
         if (arm >= CORNER_COUNT || interaction->corners[arm])
@@ -88,7 +66,7 @@ struct interactions interactions_of(const struct analysis *analysis)
     for (size_t i = 0; i < all.count; i++) {
         tests[i]->caveats = 0;
         for (enum corner corner = 0; corner < CORNER_COUNT; corner++)
-            tests[i]->caveats |= all.items[i].corners[corner]->caveats & INHERITED_CAVEATS;
+            tests[i]->caveats |= inherited_caveats(all.items[i].corners[corner]->caveats);
     }
     return all;
 }

@@ -1,18 +1,16 @@
 #include "harness/analysis/labels.h"
 
 #include "harness/analysis/parts.h"
-#include "harness/support/json_values.h"
 #include "harness/support/memory.h"
 #include "harness/support/quantity.h"
 
 #include <string.h>
 
-const char *param_label(const struct run_record *run, const char *name, const json_t *value)
+const char *param_label(const struct run_record *run, struct named_value param)
 {
-    bool is_time = json_is_integer(value) && run_glossary(run, "units", name);
-    return keep_format("%s=%s", name,
-                       is_time ? format_exact_time(json_integer_value(value))
-                               : json_as_text(value));
+    bool is_time = param.value.kind == VALUE_INTEGER && run_param_is_time(run, param.name);
+    return keep_format("%s=%s", param.name,
+                       is_time ? format_exact_time(param.value.integer) : value_text(param.value));
 }
 
 bool compares_locks(const struct cell_record *cell)
@@ -20,88 +18,110 @@ bool compares_locks(const struct cell_record *cell)
     return strcmp(cell->compare, "primitive") == 0;
 }
 
-void note_steady_params(json_t *by_owner, const char *owner, const json_t *params)
+static void note_params(struct steady_params *all, const char *owner,
+                        const struct named_values *params)
 {
-    if (!json_object_get(by_owner, owner))
-        json_object_set_new(by_owner, owner, json_deep_copy(params));
-    json_t *steady = json_object_get(by_owner, owner);
-    const char *name = NULL;
-    json_t *value = NULL;
-    json_object_foreach (steady, name, value)
-        if (!json_equal(value, json_object_get(params, name)))
-            json_object_iter_set_new(steady, json_object_key_to_iter(name), json_null());
-}
-
-void note_steady_cell(json_t *by_owner, const struct cell_record *cell)
-{
-    note_steady_params(by_owner, cell->workload, cell->params);
-    note_steady_params(by_owner, cell->primitive, cell->primitive_params);
-}
-
-static const char *with_varying(const struct run_record *run, const char *owner,
-                                const json_t *params, const json_t *steady, const char *compare)
-{
-    struct words words = {0};
-    words_add(&words, owner);
-    const char *name = NULL;
-    const json_t *value = NULL;
-    json_object_foreach ((json_t *)params, name, value)
-        if (!json_equal(value, json_object_get(steady, name)) && strcmp(name, compare) != 0)
-            words_add(&words, param_label(run, name, value));
-    return words_join(&words, " ");
-}
-
-static void label_arm(const struct run_record *run, struct cell_summary *cell,
-                      json_t *arms_by_label)
-{
-    const struct cell_record *record = cell->record;
-    const json_t *value = cell_axis_value(record->identity, record->compare);
-    cell->arm_label = cell->lock_label;
-    if (!compares_locks(record)) {
-        cell->arm_label = value ? param_label(run, record->compare, value)
-                                : keep_format("(has no %s)", record->compare);
-        cell->setting_label = keep_format("%s on %s", cell->lock_label, cell->setting_label);
+    size_t count = all->owners.texts.count;
+    size_t number = number_of(&all->owners, owner);
+    if (number == count) {
+        struct named_values *first = APPEND(all->by_owner, count);
+        for (size_t i = 0; i < params->count; i++)
+            *APPEND(first->items, first->count) = params->items[i];
     }
-    const char *key = keep_format("%s\n%s", record->part, cell->arm_label);
-    if (!json_object_get(arms_by_label, key))
-        json_object_set_new(arms_by_label, key, json_array());
-    json_t *arms = json_object_get(arms_by_label, key);
-    size_t repeat = 0;
-    while (repeat < json_array_size(arms) &&
-           json_integer_value(json_array_get(arms, repeat)) != record->arm)
-        repeat++;
-    if (repeat == json_array_size(arms))
-        json_array_append_new(arms, json_integer(record->arm));
-    if (repeat > 0)
-        cell->arm_label = keep_format("%s #%zu", cell->arm_label, repeat + 1);
+    struct named_values *steady = &all->by_owner[number];
+    for (size_t i = 0; i < steady->count; i++)
+        if (!values_equal(steady->items[i].value, named_get(params, steady->items[i].name)))
+            steady->items[i].value = (struct value){0};
+}
+
+static struct value steady_value(const struct steady_params *all, const char *owner,
+                                 const char *name)
+{
+    return named_get(&all->by_owner[numbering_find(&all->owners, owner)], name);
+}
+
+struct steady_params steady_params_of(const struct run_record *run, const char *part)
+{
+    struct steady_params all = {0};
+    for (size_t i = 0; i < run->cell_count; i++) {
+        const struct cell_identity *cell = &run->cells[i]->identity;
+        if (part && strcmp(cell->part, part) != 0)
+            continue;
+        note_params(&all, cell->workload, &cell->params);
+        note_params(&all, cell->primitive, &cell->primitive_params);
+    }
+    return all;
 }
 
 /* A confirmation is labelled like the part that it repeats. */
 static const char *within_part(const struct run_record *run, const struct cell_record *cell,
                                const char *owner)
 {
-    return keep_format("%s\n%s", confirmed_part(run, cell->part) ?: cell->part, owner);
+    return keep_format("%s\n%s", confirmed_part(run, cell->identity.part) ?: cell->identity.part,
+                       owner);
+}
+
+static const char *with_varying(const struct run_record *run, const struct cell_record *cell,
+                                const char *owner, const struct named_values *params,
+                                const struct steady_params *steady)
+{
+    struct words words = WORDS(owner);
+    for (size_t i = 0; i < params->count; i++) {
+        struct named_value param = params->items[i];
+        if (!values_equal(param.value,
+                          steady_value(steady, within_part(run, cell, owner), param.name)) &&
+            strcmp(param.name, cell->compare) != 0)
+            words_add(&words, param_label(run, param));
+    }
+    return words_join(&words, " ");
+}
+
+/* Arms are told apart by their numbers where their labels are the same. */
+struct repeats {
+    struct numbering labels;
+    struct words *arms; /* by label */
+};
+
+static void label_arm(const struct run_record *run, struct cell_summary *cell,
+                      struct repeats *repeats)
+{
+    const struct cell_record *record = cell->record;
+    struct value value = identity_axis_value(&record->identity, record->compare);
+    cell->arm_label = cell->lock_label;
+    if (!compares_locks(record)) {
+        cell->arm_label = value.kind != VALUE_UNKNOWN
+                              ? param_label(run, (struct named_value){record->compare, value})
+                              : keep_format("(has no %s)", record->compare);
+        cell->setting_label = keep_format("%s on %s", cell->lock_label, cell->setting_label);
+    }
+    size_t label =
+        number_of(&repeats->labels, keep_format("%s\n%s", record->identity.part, cell->arm_label));
+    const char *arm = keep_format("%u", record->identity.arm);
+    words_add_once(&repeats->arms[label], arm);
+    size_t repeat = words_find(&repeats->arms[label], arm);
+    if (repeat > 0)
+        cell->arm_label = keep_format("%s #%zu", cell->arm_label, repeat + 1);
 }
 
 void label_cells(const struct run_record *run, struct cell_summary *cells)
 {
-    json_t *locks = keep_json(json_object());
-    json_t *workloads = keep_json(json_object());
+    struct steady_params locks = {0};
+    struct steady_params workloads = {0};
     for (size_t i = 0; i < run->cell_count; i++) {
         const struct cell_record *cell = run->cells[i];
-        note_steady_params(locks, within_part(run, cell, cell->primitive), cell->primitive_params);
-        note_steady_params(workloads, within_part(run, cell, cell->workload), cell->params);
+        note_params(&locks, within_part(run, cell, cell->identity.primitive),
+                    &cell->identity.primitive_params);
+        note_params(&workloads, within_part(run, cell, cell->identity.workload),
+                    &cell->identity.params);
     }
-    json_t *arms_by_label = keep_json(json_object());
+    struct repeats repeats = {.arms = KEEP(struct words, run->cell_count)};
     for (size_t i = 0; i < run->cell_count; i++) {
-        const struct cell_record *cell = run->cells[i];
-        cells[i].lock_label = with_varying(
-            run, cell->primitive, cell->primitive_params,
-            json_object_get(locks, within_part(run, cell, cell->primitive)), cell->compare);
-        cells[i].setting_label = with_varying(
-            run, cell->workload, cell->params,
-            json_object_get(workloads, within_part(run, cell, cell->workload)), cell->compare);
-        label_arm(run, &cells[i], arms_by_label);
+        const struct cell_identity *own = &run->cells[i]->identity;
+        cells[i].lock_label =
+            with_varying(run, run->cells[i], own->primitive, &own->primitive_params, &locks);
+        cells[i].setting_label =
+            with_varying(run, run->cells[i], own->workload, &own->params, &workloads);
+        label_arm(run, &cells[i], &repeats);
     }
 }
 
@@ -109,7 +129,8 @@ const char *group_label(const struct cell_summary *cell)
 {
     if (strcmp(cell->record->compare, "workers") == 0)
         return cell->setting_label;
-    return keep_format("%s, %s", cell->setting_label, counted(cell->record->workers, "worker"));
+    return keep_format("%s, %s", cell->setting_label,
+                       counted(cell->record->identity.workers, "worker"));
 }
 
 const char *cell_label(const struct cell_summary *cell)
@@ -120,41 +141,33 @@ const char *cell_label(const struct cell_summary *cell)
 
 const char *label_within_study(const struct cell_record *cell, const char *label)
 {
-    return *cell->part ? keep_format("%s: %s", cell->part, label) : label;
+    return *cell->identity.part ? keep_format("%s: %s", cell->identity.part, label) : label;
 }
 
-static bool differs_among_owners(json_t *by_owner, const char *name, const json_t *value)
+static bool differs_among_owners(const struct steady_params *all, struct named_value param)
 {
-    const char *owner = NULL;
-    const json_t *params = NULL;
-    json_object_foreach (by_owner, owner, params)
-        if (json_object_get(params, name) && !json_equal(json_object_get(params, name), value))
+    for (size_t i = 0; i < all->owners.texts.count; i++) {
+        const struct value *other = named_find(&all->by_owner[i], param.name);
+        if (other && !values_equal(*other, param.value))
             return true;
+    }
     return false;
 }
 
 const char *conditions_of_part(const struct run_record *run, const char *part)
 {
-    json_t *in_run = keep_json(json_object());
-    json_t *in_part = keep_json(json_object());
-    for (size_t i = 0; i < run->cell_count; i++) {
-        const struct cell_record *cell = run->cells[i];
-        note_steady_cell(in_run, cell);
-        if (strcmp(cell->part, part) == 0)
-            note_steady_cell(in_part, cell);
-    }
+    struct steady_params in_run = steady_params_of(run, NULL);
+    struct steady_params in_part = steady_params_of(run, part);
     struct words labels = {0};
-    const char *owner = NULL;
-    json_t *params = NULL;
-    json_object_foreach (in_part, owner, params) {
-        const char *name = NULL;
-        const json_t *value = NULL;
-        json_object_foreach (params, name, value) {
-            if (json_is_null(value) ||
-                json_equal(value, json_object_get(json_object_get(in_run, owner), name)))
+    for (size_t i = 0; i < in_part.owners.texts.count; i++) {
+        const char *owner = in_part.owners.texts.items[i];
+        for (size_t j = 0; j < in_part.by_owner[i].count; j++) {
+            struct named_value param = in_part.by_owner[i].items[j];
+            if (param.value.kind == VALUE_UNKNOWN ||
+                values_equal(param.value, steady_value(&in_run, owner, param.name)))
                 continue;
-            const char *label = param_label(run, name, value);
-            words_add_once(&labels, differs_among_owners(in_part, name, value)
+            const char *label = param_label(run, param);
+            words_add_once(&labels, differs_among_owners(&in_part, param)
                                         ? keep_format("%s %s", owner, label)
                                         : label);
         }

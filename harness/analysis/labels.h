@@ -11,16 +11,22 @@
 #define LOCKBENCH_HARNESS_ANALYSIS_LABELS_H
 
 #include "harness/analysis/cell_summary.h"
+#include "harness/support/numbering.h"
 
 void label_cells(const struct run_record *run, struct cell_summary *cells);
 
-/* Keeps each owner's first set of parameters, with null for every value that has varied since. */
-void note_steady_params(json_t *by_owner, const char *owner, const json_t *params);
-/* For both the workload and the lock. */
-void note_steady_cell(json_t *by_owner, const struct cell_record *cell);
+/* The first set of parameters of each workload or lock, with each value that has varied since made
+ * unknown. */
+struct steady_params {
+    struct numbering owners;
+    struct named_values *by_owner;
+};
+
+/* Of the cells of one part, or with NULL, of all. */
+struct steady_params steady_params_of(const struct run_record *run, const char *part);
 
 /* "think=200ns" */
-const char *param_label(const struct run_record *run, const char *name, const json_t *value);
+const char *param_label(const struct run_record *run, struct named_value param);
 /* "pgss think=1us, 2 workers" */
 const char *group_label(const struct cell_summary *cell);
 /* "futex on pgss think=1us, 2 workers" */

@@ -1,20 +1,14 @@
 #include "harness/analysis/parts.h"
 
 #include "harness/analysis/labels.h"
-#include "harness/support/json_values.h"
 #include "harness/support/memory.h"
 
 #include <string.h>
 
-const json_t *study_of(const struct run_record *run)
-{
-    const json_t *study = json_object_get(run->header, "study");
-    return json_is_object(study) ? study : NULL;
-}
-
 const char *confirmed_part(const struct run_record *run, const char *name)
 {
-    return get_text(json_object_get(run->plans, name), "confirms", NULL);
+    const struct plan_record *plan = run_plan_of(run, name);
+    return plan ? plan->confirms : NULL;
 }
 
 struct words arm_labels_of(const struct analysis *analysis)
@@ -52,14 +46,14 @@ static struct analysis narrowed(const struct analysis *whole, const char *name)
     run->cell_count = 0;
     struct analysis part = {.run = run, .regimes = whole->regimes};
     for (size_t i = 0; i < whole->run->cell_count; i++) {
-        if (strcmp(whole->run->cells[i]->part, name) == 0 && run->cell_count++ == 0) {
+        if (strcmp(whole->run->cells[i]->identity.part, name) == 0 && run->cell_count++ == 0) {
             run->cells = &whole->run->cells[i];
             part.cells = &whole->cells[i];
         }
     }
     for (size_t i = 0; i < whole->group_count; i++) {
         struct group *group = &whole->groups[i];
-        if (strcmp(group->cells[0]->record->part, name) != 0)
+        if (strcmp(group->cells[0]->record->identity.part, name) != 0)
             continue;
         if (part.group_count++ == 0)
             part.groups = group;
@@ -69,22 +63,23 @@ static struct analysis narrowed(const struct analysis *whole, const char *name)
     return part;
 }
 
-static void add_part(struct parts *parts, const struct analysis *analysis, const char *name,
-                     const json_t *description)
+static void add_part(struct parts *parts, const struct analysis *analysis,
+                     const struct part_record *record)
 {
+    const char *name = record->name;
     for (size_t i = 0; i < parts->count; i++)
         if (strcmp(parts->items[i].name, name) == 0)
             return;
     const char *conditions = conditions_of_part(analysis->run, name);
     *APPEND(parts->items, parts->count) = (struct part){
         .name = name,
-        .question = get_text(description, "question", NULL),
-        .unanswered = get_text(description, "unanswered", NULL),
+        .question = record->question,
+        .unanswered = record->unanswered,
         .confirms = confirmed_part(analysis->run, name),
         .title = *conditions ? keep_format("%s, with %s", name, conditions) : name,
-        .interaction = json_is_true(json_object_get(description, "interaction")),
-        .ranking = json_is_true(json_object_get(description, "ranking")),
-        .challenge = json_is_true(json_object_get(description, "challenge")),
+        .interaction = record->interaction,
+        .ranking = record->ranking,
+        .challenge = record->challenge,
         .analysis = narrowed(analysis, name),
     };
 }
@@ -92,17 +87,11 @@ static void add_part(struct parts *parts, const struct analysis *analysis, const
 struct parts parts_of(const struct analysis *analysis)
 {
     struct parts parts = {0};
-    const json_t *declared = json_object_get(study_of(analysis->run), "parts");
-    for (size_t i = 0; i < json_array_size(declared); i++) {
-        const json_t *description = json_array_get(declared, i);
-        const char *name = get_text(description, "name", NULL);
-        if (name)
-            add_part(&parts, analysis, name, description);
-    }
-    const char *name = NULL;
-    const json_t *plan = NULL;
-    json_object_foreach (analysis->run->plans, name, plan)
-        if (*name || parts.count == 0 || get_number(plan, "trials") > 0)
-            add_part(&parts, analysis, name, NULL);
+    const struct run_record *run = analysis->run;
+    for (size_t i = 0; run->study && i < run->study->part_count; i++)
+        add_part(&parts, analysis, &run->study->parts[i]);
+    for (size_t i = 0; i < run->plan_count; i++)
+        if (*run->plans[i].part || parts.count == 0 || run->plans[i].trials > 0)
+            add_part(&parts, analysis, &(struct part_record){.name = run->plans[i].part});
     return parts;
 }

@@ -24,8 +24,6 @@ struct parts {
 
 struct parts parts_of(const struct analysis *analysis);
 
-/* The header's description of the study, or NULL for a plain run. */
-const json_t *study_of(const struct run_record *run);
 /* What `confirms` is for the part of that name. */
 const char *confirmed_part(const struct run_record *run, const char *name);
 /* The distinct labels, in the order of the plan. */

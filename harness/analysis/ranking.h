@@ -4,7 +4,7 @@
 
 #include "harness/analysis/sweep.h"
 
-struct entrant {
+struct ranked_arm {
     const char *label;
     size_t settings;
     size_t wins;     /* settings in which it had the best figure */
@@ -15,9 +15,9 @@ struct entrant {
 };
 
 struct ranking {
-    struct podium *podiums;   /* by group */
-    struct entrant *entrants; /* the smallest worst loss first; those with failures last */
-    size_t entrant_count;
+    struct leaders *leaders; /* by group */
+    struct ranked_arm *arms; /* the smallest worst loss first; those with failures last */
+    size_t arm_count;
 };
 
 struct ranking ranking_of(const struct analysis *analysis);

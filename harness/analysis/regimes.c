@@ -5,6 +5,7 @@
 #include "harness/analysis/regimes.h"
 
 #include "harness/support/memory.h"
+#include "harness/support/numbering.h"
 
 #include <gsl/gsl_sort_double.h>
 #include <math.h>
@@ -120,22 +121,18 @@ struct probes {
 struct regimes regimes_of_run(const struct run_record *run)
 {
     struct probes *probes = KEEP(struct probes, run->trial_count);
-    size_t set_count = 0;
-    json_t *positions = json_object();
+    struct numbering sets = {0};
     for (size_t i = 0; i < run->trial_count; i++) {
         const struct trial_record *trial = run->trials[i];
         if (isnan(trial->transfer_before_ns))
             continue;
-        if (!json_object_get(positions, trial->cpus)) {
-            json_object_set_new(positions, trial->cpus, json_integer((json_int_t)set_count));
-            probes[set_count++].cpus = trial->cpus;
-        }
-        struct probes *own = &probes[json_integer_value(json_object_get(positions, trial->cpus))];
+        struct probes *own = &probes[number_of(&sets, trial->cpus)];
+        own->cpus = trial->cpus;
         *APPEND(own->transfer_ns, own->count) = trial->transfer_before_ns;
     }
-    json_decref(positions);
+
     struct regimes regimes = {0};
-    for (size_t i = 0; i < set_count; i++) {
+    for (size_t i = 0; i < sets.texts.count; i++) {
         struct regime_set set = regimes_among(probes[i].transfer_ns, probes[i].count);
         set.cpus = probes[i].cpus;
         if (set.count > 1)

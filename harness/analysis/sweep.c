@@ -1,8 +1,8 @@
 #include "harness/analysis/sweep.h"
 
 #include "harness/analysis/parts.h"
-#include "harness/support/json_values.h"
 #include "harness/support/memory.h"
+#include "harness/support/numbering.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -11,7 +11,7 @@
 enum { FEWEST_TRIALS_IN_REGIME = 2 };
 
 static void enter(struct standing *standing, const struct comparison *comparison,
-                  enum metric metric)
+                  const struct metric *metric)
 {
     standing->settings++;
     standing->verdicts[comparison->verdict]++;
@@ -27,22 +27,19 @@ static void enter(struct standing *standing, const struct comparison *comparison
 struct standings standings_of(const struct analysis *analysis, const char *part)
 {
     struct standings standings = {0};
-    json_t *positions = keep_json(json_object());
+    struct numbering pairs = {0};
     for (size_t i = 0; i < analysis->comparison_count; i++) {
         const struct comparison *comparison = analysis->comparisons[i];
-        const char *own_part = comparison->contender->record->part;
+        const char *own_part = comparison->contender->record->identity.part;
         if (comparison->regime || comparison->ratio.count == 0 ||
             (part ? strcmp(part, own_part) != 0 : confirmed_part(analysis->run, own_part) != NULL))
             continue;
         struct standing fresh = {.baseline = comparison->baseline->arm_label,
                                  .contender = comparison->contender->arm_label};
-        const char *key = keep_format("%s\n%s", fresh.baseline, fresh.contender);
-        if (!json_object_get(positions, key)) {
-            put_number(positions, key, (double)standings.count);
+        size_t position = number_of(&pairs, keep_format("%s\n%s", fresh.baseline, fresh.contender));
+        if (position == standings.count)
             *APPEND(standings.items, standings.count) = fresh;
-        }
-        enter(&standings.items[(size_t)get_number(positions, key)], comparison,
-              analysis->run->metric);
+        enter(&standings.items[position], comparison, analysis->run->metric);
     }
     return standings;
 }
@@ -66,44 +63,44 @@ static double figure_in_regime(const struct analysis *analysis, const struct cel
 }
 
 /* The best is picked from the same rounds that test it, so every possible pair is paid for. */
-struct podium podium_in_regime(const struct analysis *analysis, const struct group *group,
-                               const char *regime)
+struct leaders leaders_in_regime(const struct analysis *analysis, const struct group *group,
+                                 const char *regime)
 {
-    enum metric metric = analysis->run->metric;
-    struct podium podium = {0};
+    const struct metric *metric = analysis->run->metric;
+    struct leaders leaders = {0};
     double best_score = 0;
     for (size_t i = 0; i < group->cell_count; i++) {
         double score = advantage(figure_in_regime(analysis, group->cells[i], regime), metric);
         if (regime && group->cells[i]->ranked && isnan(score))
-            return (struct podium){0};
+            return (struct leaders){0};
         if (score > best_score) {
             best_score = score;
-            podium.best = group->cells[i];
+            leaders.best = group->cells[i];
         }
     }
     double pairs = (double)group->cell_count * ((double)group->cell_count - 1) / 2;
-    for (size_t i = 0; podium.best && i < group->cell_count; i++) {
+    for (size_t i = 0; leaders.best && i < group->cell_count; i++) {
         const struct cell_summary *other = group->cells[i];
-        if (other == podium.best || !other->ranked)
+        if (other == leaders.best || !other->ranked)
             continue;
-        struct estimate lead =
-            paired_ratio(&(struct pairing){other, podium.best, metric, &analysis->regimes, regime});
+        struct estimate lead = paired_ratio(
+            &(struct pairing){other, leaders.best, metric, &analysis->regimes, regime});
         if (!(lead.p_value < SIGNIFICANCE / pairs &&
               advantage(lead.value, metric) > 1 + analysis->run->margin))
-            words_add(&podium.tied, other->arm_label);
+            words_add(&leaders.tied, other->arm_label);
     }
-    return podium;
+    return leaders;
 }
 
-struct podium podium_of(const struct analysis *analysis, const struct group *group)
+struct leaders leaders_of(const struct analysis *analysis, const struct group *group)
 {
-    return podium_in_regime(analysis, group, NULL);
+    return leaders_in_regime(analysis, group, NULL);
 }
 
 /* Who won at one worker count of a series, which is one setting and one set of rivals. */
 struct win {
     const char *series;
-    struct podium podium;
+    struct leaders leaders;
     bool overall;
 };
 
@@ -112,7 +109,8 @@ static int by_series_and_workers(const void *left, const void *right)
     const struct win *a = left;
     const struct win *b = right;
     return strcmp(a->series, b->series)
-               ?: (int)a->podium.best->record->workers - (int)b->podium.best->record->workers;
+               ?: (int)a->leaders.best->record->identity.workers -
+                      (int)b->leaders.best->record->identity.workers;
 }
 
 struct wins {
@@ -124,27 +122,27 @@ static void collect_wins(struct wins *wins, const struct analysis *analysis,
                          const struct group *group)
 {
     const struct cell_summary *first = group->cells[0];
-    const char *setting = keep_format("%s\n%s", first->record->part, first->setting_label);
+    const char *setting = keep_format("%s\n%s", first->record->identity.part, first->setting_label);
     for (size_t i = 0; i < group->comparison_count; i++) {
         const struct comparison *row = &group->comparisons[i];
         if (!row->regime && row->verdict <= VERDICT_SLOWER)
             *APPEND(wins->items, wins->count) = (struct win){
                 .series = keep_format("%s\n%s\n%s", setting, row->baseline->arm_label,
                                       row->contender->arm_label),
-                .podium.best = row->verdict == VERDICT_FASTER ? row->contender : row->baseline,
+                .leaders.best = row->verdict == VERDICT_FASTER ? row->contender : row->baseline,
             };
     }
     if (group->cell_count < 3)
         return;
-    struct podium podium = podium_of(analysis, group);
-    if (podium.best)
-        *APPEND(wins->items, wins->count) = (struct win){setting, podium, true};
+    struct leaders leaders = leaders_of(analysis, group);
+    if (leaders.best)
+        *APPEND(wins->items, wins->count) = (struct win){setting, leaders, true};
 }
 
-static bool beats(const struct podium *podium, const struct cell_summary *other)
+static bool beats(const struct leaders *leaders, const struct cell_summary *other)
 {
-    return strcmp(podium->best->arm_label, other->arm_label) != 0 &&
-           !words_contain(&podium->tied, other->arm_label);
+    return strcmp(leaders->best->arm_label, other->arm_label) != 0 &&
+           !words_contain(&leaders->tied, other->arm_label);
 }
 
 struct crossovers crossovers_of(const struct analysis *analysis)
@@ -160,13 +158,13 @@ struct crossovers crossovers_of(const struct analysis *analysis)
         const struct win *later = &wins.items[i];
         /* Looks back past counts at which the new winner was not beaten either. */
         for (size_t j = i; j-- > 0 && strcmp(wins.items[j].series, later->series) == 0;) {
-            const struct podium *earlier = &wins.items[j].podium;
+            const struct leaders *earlier = &wins.items[j].leaders;
             bool changed =
-                beats(earlier, later->podium.best) && beats(&later->podium, earlier->best);
+                beats(earlier, later->leaders.best) && beats(&later->leaders, earlier->best);
             if (changed)
                 *APPEND(crossovers.items, crossovers.count) =
-                    (struct crossover){earlier->best, later->podium.best, later->overall};
-            if (changed || !words_contain(&earlier->tied, later->podium.best->arm_label))
+                    (struct crossover){earlier->best, later->leaders.best, later->overall};
+            if (changed || !words_contain(&earlier->tied, later->leaders.best->arm_label))
                 break;
         }
     }
@@ -176,12 +174,12 @@ struct crossovers crossovers_of(const struct analysis *analysis)
 static bool retells(const struct crossover *overall, const struct crossover *pair)
 {
     return overall->overall && !pair->overall &&
-           overall->before->record->workers < pair->after->record->workers &&
-           pair->before->record->workers < overall->after->record->workers &&
+           overall->before->record->identity.workers < pair->after->record->identity.workers &&
+           pair->before->record->identity.workers < overall->after->record->identity.workers &&
            strcmp(overall->before->arm_label, pair->before->arm_label) == 0 &&
            strcmp(overall->after->arm_label, pair->after->arm_label) == 0 &&
            strcmp(overall->after->setting_label, pair->after->setting_label) == 0 &&
-           strcmp(overall->after->record->part, pair->after->record->part) == 0;
+           strcmp(overall->after->record->identity.part, pair->after->record->identity.part) == 0;
 }
 
 struct crossovers distinct_crossovers_of(const struct analysis *analysis)
@@ -196,4 +194,21 @@ struct crossovers distinct_crossovers_of(const struct analysis *analysis)
             *APPEND(distinct.items, distinct.count) = all.items[i];
     }
     return distinct;
+}
+
+struct reversals reversals_of(const struct analysis *analysis)
+{
+    struct reversals reversals = {0};
+    const struct comparison *decided[2] = {NULL, NULL};
+    for (size_t i = 0; i < analysis->comparison_count; i++) {
+        const struct comparison *row = analysis->comparisons[i];
+        if (!row->regime)
+            decided[VERDICT_FASTER] = decided[VERDICT_SLOWER] = NULL;
+        if (!row->regime || row->verdict > VERDICT_SLOWER || decided[row->verdict])
+            continue;
+        decided[row->verdict] = row;
+        if (decided[VERDICT_FASTER] && decided[VERDICT_SLOWER] && reversals.count++ == 0)
+            memcpy(reversals.first, decided, sizeof decided);
+    }
+    return reversals;
 }

@@ -24,15 +24,15 @@ struct standings {
 struct standings standings_of(const struct analysis *analysis, const char *part);
 
 /* The best of a group, and those that the rounds cannot tell from it. */
-struct podium {
+struct leaders {
     const struct cell_summary *best; /* NULL if nothing is ranked */
     struct words tied;
 };
 
-struct podium podium_of(const struct analysis *analysis, const struct group *group);
+struct leaders leaders_of(const struct analysis *analysis, const struct group *group);
 /* From the trials of one placement regime. No best unless every ranked cell has a few there. */
-struct podium podium_in_regime(const struct analysis *analysis, const struct group *group,
-                               const char *regime);
+struct leaders leaders_in_regime(const struct analysis *analysis, const struct group *group,
+                                 const char *regime);
 
 /* `before` wins at its own worker count and loses at the higher one of `after`. */
 struct crossover {
@@ -49,5 +49,13 @@ struct crossovers {
 struct crossovers crossovers_of(const struct analysis *analysis);
 /* Without those between two arms that an overall one already tells. */
 struct crossovers distinct_crossovers_of(const struct analysis *analysis);
+
+/* A comparison that one regime wins and another loses, which its overall verdict hides. */
+struct reversals {
+    size_t count;
+    const struct comparison *first[2]; /* its two rows, by verdict */
+};
+
+struct reversals reversals_of(const struct analysis *analysis);
 
 #endif

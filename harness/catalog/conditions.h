@@ -2,6 +2,7 @@
 #ifndef LOCKBENCH_HARNESS_CATALOG_CONDITIONS_H
 #define LOCKBENCH_HARNESS_CATALOG_CONDITIONS_H
 
+#include "harness/host/placement.h"
 #include "primitives/primitive.h"
 
 enum condition {
@@ -21,10 +22,8 @@ enum condition {
     CONDITION_COUNT,
 };
 
-enum pin_policy { PIN_SCATTER, PIN_COMPACT, PIN_CORE, PIN_NONE, PIN_POLICY_COUNT };
 enum isolation { ISOLATION_PROCESS, ISOLATION_THREAD, ISOLATION_BACKEND };
 enum disturbance_kind { DISTURB_NONE, DISTURB_FAULT, DISTURB_YIELD, DISTURB_STALL, DISTURB_SLEEP };
-enum page_kind { PAGES_SMALL, PAGES_TRANSPARENT, PAGES_HUGE };
 
 enum { MAX_SERVERS = 4 };
 

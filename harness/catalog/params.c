@@ -1,8 +1,8 @@
 #include "harness/catalog/params.h"
 
-#include "harness/support/json_values.h"
 #include "harness/support/memory.h"
 #include "harness/support/quantity.h"
+#include "harness/support/words.h"
 
 #include <string.h>
 
@@ -64,11 +64,11 @@ bool param_defaults(const struct lb_param *params, union lb_value *values, struc
     return true;
 }
 
-json_t *param_to_json(const struct lb_param *param, union lb_value value)
+struct value param_value(const struct lb_param *param, union lb_value value)
 {
     if (param->type == LB_PARAM_CHOICE)
-        return text_to_json(param->choices[value.integer]);
-    return param->type == LB_PARAM_REAL ? number_to_json(value.real) : json_integer(value.integer);
+        return text_value(param->choices[value.integer]);
+    return param->type == LB_PARAM_REAL ? number_value(value.real) : integer_value(value.integer);
 }
 
 const char *param_range_text(const struct lb_param *param)

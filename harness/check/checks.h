@@ -2,16 +2,16 @@
 #ifndef LOCKBENCH_HARNESS_CHECK_CHECKS_H
 #define LOCKBENCH_HARNESS_CHECK_CHECKS_H
 
-#include "harness/check/stage/stage.h"
+#include "harness/check/fixture/fixture.h"
 
-bool check_exclusion(struct stage *stage);
-bool check_nesting(struct stage *stage);
-bool check_oversubscription(struct stage *stage);
-bool check_shared_mode(struct stage *stage);
-bool check_try_acquire(struct stage *stage);
-bool check_wakeups(struct stage *stage);
-bool check_signals(struct stage *stage);
-bool check_fifo(struct stage *stage);
-bool check_counters(struct stage *stage);
+bool check_exclusion(struct fixture *fixture);
+bool check_nesting(struct fixture *fixture);
+bool check_oversubscription(struct fixture *fixture);
+bool check_shared_mode(struct fixture *fixture);
+bool check_try_acquire(struct fixture *fixture);
+bool check_wakeups(struct fixture *fixture);
+bool check_signals(struct fixture *fixture);
+bool check_fifo(struct fixture *fixture);
+bool check_counters(struct fixture *fixture);
 
 #endif

@@ -15,7 +15,7 @@ const struct conformance_check conformance_checks[] = {
     {"wakeups", "every waiter gets the lock after a release", 0, 4, check_wakeups},
     {"signals", "an interrupted waiter neither enters nor is lost", 0, 4, check_signals},
     {"fifo", "waiters enter in order of arrival", LB_FIFO, 5, check_fifo},
-    {"oversubscription", "the lock works with more workers than CPUs", 0, STAGE_MAX_WORKERS,
+    {"oversubscription", "the lock works with more workers than CPUs", 0, FIXTURE_MAX_WORKERS,
      check_oversubscription},
     {"counters", "the counters record what a waiter is seen to do", LB_COUNTS_ALL, 2,
      check_counters},
@@ -54,6 +54,6 @@ enum conformance_verdict conformance_run(const struct conformance_check *check,
         return CONFORMANCE_PASSED;
     if (!applies(check, subject->primitive, reason))
         return CONFORMANCE_SKIPPED;
-    return stage_perform(subject, check->workers, check->script, reason) ? CONFORMANCE_PASSED
-                                                                         : CONFORMANCE_FAILED;
+    return fixture_run_script(subject, check->workers, check->script, reason) ? CONFORMANCE_PASSED
+                                                                              : CONFORMANCE_FAILED;
 }

@@ -2,7 +2,7 @@
  * The conformance suite: whether a lock does what its descriptor claims.
  *
  * A lock's operations run only in child processes, so one that hangs or crashes fails its check and
- * leaves the caller unharmed. The caller must have a single thread and must not ignore SIGCHLD.
+ * leaves the caller unharmed. The caller must have a single thread .
  */
 #ifndef LOCKBENCH_HARNESS_CHECK_CONFORMANCE_H
 #define LOCKBENCH_HARNESS_CHECK_CONFORMANCE_H
@@ -20,14 +20,15 @@ struct conformance_subject {
     int64_t deadline_ns; /* how long one step may take before it counts as hung; 0 for 20 s */
 };
 
-struct stage;
+struct fixture;
 
 struct conformance_check {
     const char *name;
     const char *summary;
     uint32_t claims;  /* the check applies to a lock with any of these; 0 for every lock */
-    uint32_t workers; /* that the script directs */
-    bool (*script)(struct stage *stage); /* NULL if a sound descriptor is all that it asks for */
+    uint32_t workers; /* that the script controls */
+    bool (*script)(
+        struct fixture *fixture); /* NULL if a sound descriptor is all that it asks for */
 };
 
 /* Ends with a NULL name. */

@@ -8,76 +8,76 @@
  */
 #include "harness/check/checks.h"
 
-#include "harness/check/stage/direction.h"
-#include "harness/check/stage/steps.h"
+#include "harness/check/fixture/control.h"
+#include "harness/check/fixture/steps.h"
 
 enum { HOLDER, FIRST_WAITER };
 enum { DECIDING_ROUNDS = 3, PATIENCE_GROWTH = 6 };
 
-static void sign_in(struct stage_worker *worker, uint32_t lock)
+static void sign_in(struct fixture_worker *worker, uint32_t lock)
 {
-    struct guarded_data *data = &worker->stage->guarded[lock];
+    struct guarded_data *data = &worker->fixture->guarded[lock];
     step_acquire.run(worker, lock);
     uint64_t position = data->updates;
-    if (position < STAGE_MAX_WORKERS)
+    if (position < FIXTURE_MAX_WORKERS)
         data->entrants[position] = worker->context.worker;
     data->updates = position + 1;
     step_release.run(worker, lock);
 }
 
-static void sign_in_twice(struct stage_worker *worker, uint32_t lock)
+static void sign_in_twice(struct fixture_worker *worker, uint32_t lock)
 {
     sign_in(worker, lock);
     sign_in(worker, lock);
 }
 
-static void open_register(struct stage_worker *worker, uint32_t lock)
+static void open_register(struct fixture_worker *worker, uint32_t lock)
 {
-    worker->stage->guarded[lock].updates = 0;
+    worker->fixture->guarded[lock].updates = 0;
     step_release.run(worker, lock);
     sign_in(worker, lock);
 }
 
-static bool play_round(struct stage *stage, int64_t patience_ns)
+static bool play_round(struct fixture *fixture, int64_t patience_ns)
 {
     static const struct step step_queue = {"acquire", sign_in_twice};
     static const struct step step_open = {"release and acquire", open_register};
-    if (!stage_run(stage, HOLDER, &step_acquire, 0))
+    if (!fixture_run(fixture, HOLDER, &step_acquire, 0))
         return false;
-    for (uint32_t i = FIRST_WAITER; i < stage->worker_count; i++) {
-        stage_order(stage, i, &step_queue, 0);
-        if (!stage_await_blocked(stage, i, patience_ns))
+    for (uint32_t i = FIRST_WAITER; i < fixture->worker_count; i++) {
+        fixture_order(fixture, i, &step_queue, 0);
+        if (!fixture_await_blocked(fixture, i, patience_ns))
             return false;
     }
-    stage_order(stage, HOLDER, &step_open, 0);
-    return stage_await_all(stage);
+    fixture_order(fixture, HOLDER, &step_open, 0);
+    return fixture_await_all(fixture);
 }
 
-static bool entered_in_order(const struct stage *stage, struct error *disorder)
+static bool entered_in_order(const struct fixture *fixture, struct error *disorder)
 {
-    for (uint32_t waiter = FIRST_WAITER; waiter < stage->worker_count; waiter++) {
-        uint32_t entrant = stage->guarded[0].entrants[waiter - FIRST_WAITER];
+    for (uint32_t waiter = FIRST_WAITER; waiter < fixture->worker_count; waiter++) {
+        uint32_t entrant = fixture->guarded[0].entrants[waiter - FIRST_WAITER];
         if (entrant != waiter)
             return FAIL(disorder, "worker %u overtook worker %u", entrant, waiter);
     }
     return true;
 }
 
-bool check_fifo(struct stage *stage)
+bool check_fifo(struct fixture *fixture)
 {
-    int64_t patience_ns = STAGE_PATIENCE_NS;
+    int64_t patience_ns = FIXTURE_PATIENCE_NS;
     int orderly = 0;
     int disorderly = 0;
     struct error disorder;
     while (orderly < DECIDING_ROUNDS) {
-        if (!play_round(stage, patience_ns))
+        if (!play_round(fixture, patience_ns))
             return false;
-        if (entered_in_order(stage, &disorder))
+        if (entered_in_order(fixture, &disorder))
             orderly++;
         else if (++disorderly < DECIDING_ROUNDS)
             patience_ns *= PATIENCE_GROWTH;
         else
-            return FAIL(stage->error, "%d of %d rounds were out of order; in the last, %s",
+            return FAIL(fixture->error, "%d of %d rounds were out of order; in the last, %s",
                         disorderly, orderly + disorderly, disorder.message);
     }
     return true;

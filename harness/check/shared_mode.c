@@ -1,40 +1,40 @@
 /* Shared mode. Nothing here assumes a preference between waiting readers and waiting writers. */
 #include "harness/check/checks.h"
 
-#include "harness/check/stage/direction.h"
-#include "harness/check/stage/steps.h"
+#include "harness/check/fixture/control.h"
+#include "harness/check/fixture/steps.h"
 #include "harness/check/stress.h"
 
 enum { READER, SECOND_READER, WRITER };
 
-static bool readers_overlap(struct stage *stage)
+static bool readers_overlap(struct fixture *fixture)
 {
-    return (stage_run(stage, READER, &step_acquire_shared, 0) &&
-            stage_run(stage, SECOND_READER, &step_acquire_shared, 0)) ||
-           FAIL_WITHIN(stage->error, "two readers must hold the lock together");
+    return (fixture_run(fixture, READER, &step_acquire_shared, 0) &&
+            fixture_run(fixture, SECOND_READER, &step_acquire_shared, 0)) ||
+           FAIL_WITHIN(fixture->error, "two readers must hold the lock together");
 }
 
-static bool writer_waits_for_the_last_reader(struct stage *stage)
+static bool writer_waits_for_the_last_reader(struct fixture *fixture)
 {
-    return (stage_block(stage, WRITER, &step_acquire, 0) &&
-            stage_run(stage, READER, &step_release_shared, 0) &&
-            stage_await_blocked(stage, WRITER, STAGE_PATIENCE_NS) &&
-            stage_run(stage, SECOND_READER, &step_release_shared, 0) &&
-            stage_await(stage, WRITER)) ||
-           FAIL_WITHIN(stage->error, "a writer must enter when the last reader leaves");
+    return (fixture_block(fixture, WRITER, &step_acquire, 0) &&
+            fixture_run(fixture, READER, &step_release_shared, 0) &&
+            fixture_await_blocked(fixture, WRITER, FIXTURE_PATIENCE_NS) &&
+            fixture_run(fixture, SECOND_READER, &step_release_shared, 0) &&
+            fixture_await(fixture, WRITER)) ||
+           FAIL_WITHIN(fixture->error, "a writer must enter when the last reader leaves");
 }
 
-static bool readers_wait_for_the_writer(struct stage *stage)
+static bool readers_wait_for_the_writer(struct fixture *fixture)
 {
-    return (stage_block(stage, READER, &step_read, 0) &&
-            stage_block(stage, SECOND_READER, &step_read, 0) &&
-            stage_run(stage, WRITER, &step_release, 0) && stage_await_all(stage)) ||
-           FAIL_WITHIN(stage->error, "readers must enter when the writer leaves");
+    return (fixture_block(fixture, READER, &step_read, 0) &&
+            fixture_block(fixture, SECOND_READER, &step_read, 0) &&
+            fixture_run(fixture, WRITER, &step_release, 0) && fixture_await_all(fixture)) ||
+           FAIL_WITHIN(fixture->error, "readers must enter when the writer leaves");
 }
 
 /* Each part starts with the holders that the one before it left. */
-bool check_shared_mode(struct stage *stage)
+bool check_shared_mode(struct fixture *fixture)
 {
-    return readers_overlap(stage) && writer_waits_for_the_last_reader(stage) &&
-           readers_wait_for_the_writer(stage) && stress(stage, STRESS_READS_AND_WRITES);
+    return readers_overlap(fixture) && writer_waits_for_the_last_reader(fixture) &&
+           readers_wait_for_the_writer(fixture) && stress(fixture, STRESS_READS_AND_WRITES);
 }

@@ -1,16 +1,16 @@
 #include "harness/check/stress.h"
 
-#include "harness/check/stage/direction.h"
-#include "harness/check/stage/steps.h"
+#include "harness/check/fixture/control.h"
+#include "harness/check/fixture/steps.h"
 
 enum { STRESS_NS = 25000000 };
 
-static bool toss(struct stage_worker *worker)
+static bool toss(struct fixture_worker *worker)
 {
     return lb_random(&worker->context.random) & 1;
 }
 
-static void nested_write(struct stage_worker *worker, uint32_t outer)
+static void nested_write(struct fixture_worker *worker, uint32_t outer)
 {
     uint32_t inner = outer + 1;
     if (toss(worker)) {
@@ -23,12 +23,12 @@ static void nested_write(struct stage_worker *worker, uint32_t outer)
     step_release.run(worker, outer);
 }
 
-static void read_or_write(struct stage_worker *worker, uint32_t lock)
+static void read_or_write(struct fixture_worker *worker, uint32_t lock)
 {
     (toss(worker) ? step_read : step_write).run(worker, lock);
 }
 
-static void try_or_write(struct stage_worker *worker, uint32_t lock)
+static void try_or_write(struct fixture_worker *worker, uint32_t lock)
 {
     if (toss(worker)) {
         step_write.run(worker, lock);
@@ -41,7 +41,7 @@ static void try_or_write(struct stage_worker *worker, uint32_t lock)
     }
 }
 
-static void take_turn(struct stage_worker *worker, enum stress_mix mix)
+static void take_turn(struct fixture_worker *worker, enum stress_mix mix)
 {
     switch (mix) {
     case STRESS_WRITES:
@@ -59,24 +59,24 @@ static void take_turn(struct stage_worker *worker, enum stress_mix mix)
     }
 }
 
-static void contend(struct stage_worker *worker, uint32_t mix)
+static void contend(struct fixture_worker *worker, uint32_t mix)
 {
     /* The flag publishes nothing, and a stronger load might lend the lock a barrier. */
     do
         take_turn(worker, mix);
-    while (!atomic_load_explicit(&worker->stage->stopping, memory_order_relaxed));
+    while (!atomic_load_explicit(&worker->fixture->stopping, memory_order_relaxed));
 }
 
-bool stress(struct stage *stage, enum stress_mix mix)
+bool stress(struct fixture *fixture, enum stress_mix mix)
 {
     static const struct step step_contend = {"free-running contention", contend};
-    atomic_store(&stage->stopping, false);
-    for (uint32_t i = 0; i < stage->worker_count; i++)
-        stage_order(stage, i, &step_contend, mix);
-    for (uint32_t i = 0; i < stage->worker_count; i++)
-        if (!stage_await_begun(stage, i))
+    atomic_store(&fixture->stopping, false);
+    for (uint32_t i = 0; i < fixture->worker_count; i++)
+        fixture_order(fixture, i, &step_contend, mix);
+    for (uint32_t i = 0; i < fixture->worker_count; i++)
+        if (!fixture_await_begun(fixture, i))
             return false;
-    stage_sleep(STRESS_NS);
-    atomic_store(&stage->stopping, true);
-    return stage_await_all(stage) && guarded_data_intact(stage);
+    fixture_sleep(STRESS_NS);
+    atomic_store(&fixture->stopping, true);
+    return fixture_await_all(fixture) && guarded_data_intact(fixture);
 }

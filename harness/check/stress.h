@@ -2,7 +2,7 @@
 #ifndef LOCKBENCH_HARNESS_CHECK_STRESS_H
 #define LOCKBENCH_HARNESS_CHECK_STRESS_H
 
-#include "harness/check/stage/stage.h"
+#include "harness/check/fixture/fixture.h"
 
 enum stress_mix {
     STRESS_WRITES,
@@ -15,6 +15,6 @@ enum stress_mix {
  * Runs every worker for a fixed time, then inspects the guarded data. A fixed count could take
  * hours: a FIFO spinlock may need a time slice for each hand-over once workers outnumber CPUs.
  */
-bool stress(struct stage *stage, enum stress_mix mix);
+bool stress(struct fixture *fixture, enum stress_mix mix);
 
 #endif

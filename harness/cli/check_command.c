@@ -2,10 +2,8 @@
 #include "harness/cli/commands.h"
 #include "harness/plan/plan.h"
 #include "harness/report/render/document.h"
-#include "harness/support/json_values.h"
+#include "harness/sources/table.h"
 #include "harness/support/memory.h"
-
-#include <signal.h>
 
 /* Returns how many checks failed. Each lock is printed as it ends, since a hang takes a while. */
 static size_t check_lock(const struct plan *plan, const struct plan_cell *cell)
@@ -22,9 +20,9 @@ static size_t check_lock(const struct plan *plan, const struct plan_cell *cell)
     struct words title = WORDS(subject.primitive->name);
     for (size_t i = 0; i < plan->request.setting_count; i++) {
         const char *name = plan->request.settings[i].name;
-        const json_t *value = cell_axis_value(cell->identity, name);
-        if (value)
-            words_add(&title, keep_format("%s=%s", name, json_as_text(value)));
+        struct value value = identity_axis_value(&cell->identity, name);
+        if (value.kind != VALUE_UNKNOWN)
+            words_add(&title, keep_format("%s=%s", name, value_text(value)));
     }
     struct document document = {0};
     struct table *table = document_add_table(&document, "l", WORDS(words_join(&title, " "), ""));
@@ -42,6 +40,14 @@ static size_t check_lock(const struct plan *plan, const struct plan_cell *cell)
     return failures;
 }
 
+static bool check_isolation(const struct request *request, struct error *error)
+{
+    for (const struct source *const *source = request->sources; (*source)->axis; source++)
+        if (request_uses(request, *source))
+            return FAIL(error, "check runs in processes or threads, not %ss", (*source)->value);
+    return true;
+}
+
 /* The plan is made only to expand "all" and the parameters' lists in the usual way. */
 int check_command(const struct invocation *invocation, struct error *error)
 {
@@ -49,16 +55,14 @@ int check_command(const struct invocation *invocation, struct error *error)
         error_set(error, "check needs --primitive=NAME, or --primitive=all");
         return EXIT_USAGE;
     }
-    struct request request = request_empty();
+    struct request request = request_empty(trial_sources);
     struct plan plan;
     const struct topology *topology = topology_load(NULL, error);
     if (!topology || !invocation_request(invocation, &request, error) ||
-        !request_set(&request, "workers", "1", error) ||
-        (request_uses_backends(&request) &&
-         !FAIL(error, "check runs in processes or threads, not backends")) ||
+        !request_set(&request, "workers", "1", error) || !check_isolation(&request, error) ||
         !plan_make(&plan, &request, topology, error))
         return EXIT_USAGE;
-    signal(SIGCHLD, SIG_DFL);
+
     struct words failed = {0};
     for (size_t i = 0; i < plan.cell_count; i++)
         if (check_lock(&plan, &plan.cells[i]) > 0)

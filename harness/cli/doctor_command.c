@@ -1,6 +1,7 @@
 #include "harness/cli/commands.h"
 #include "harness/doctor/doctor.h"
 #include "harness/run/execution.h"
+#include "harness/sources/table.h"
 #include "harness/support/memory.h"
 
 /* One lock against itself: whatever differs between the two arms is the host's noise. */
@@ -14,7 +15,7 @@ static bool plan_control(struct plan *plan, struct request *request,
 
 int doctor_command(const struct invocation *invocation, struct error *error)
 {
-    struct request request = request_empty();
+    struct request request = request_empty(trial_sources);
     struct plan plan;
     struct execution execution = {.command_line = invocation->command_line};
     if (!invocation_request(invocation, &request, error))

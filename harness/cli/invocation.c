@@ -125,11 +125,12 @@ const char *option_value(const struct invocation *invocation, const char *name)
     return values.count > 0 ? values.items[values.count - 1] : NULL;
 }
 
-bool invocation_format(const struct invocation *invocation, enum format *format,
+bool invocation_format(const struct invocation *invocation, const struct format **format,
                        struct error *error)
 {
     const char *text = option_value(invocation, "format");
-    return parse_format(text ? text : "text", format, error) || FAIL_WITHIN(error, "--format");
+    *format = text ? format_find(text, error) : TEXT_FORMAT;
+    return *format || FAIL_WITHIN(error, "--format");
 }
 
 bool invocation_request(const struct invocation *invocation, struct request *request,

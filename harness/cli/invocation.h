@@ -35,7 +35,7 @@ bool invocation_parse(struct invocation *invocation, int argc, char **argv, stru
 const char *option_value(const struct invocation *invocation, const char *name);
 struct words option_values(const struct invocation *invocation, const char *name);
 
-bool invocation_format(const struct invocation *invocation, enum format *format,
+bool invocation_format(const struct invocation *invocation, const struct format **format,
                        struct error *error);
 /* Applies every option that shapes a plan. */
 bool invocation_request(const struct invocation *invocation, struct request *request,

@@ -9,8 +9,8 @@
 
 int report_command(const struct invocation *invocation, struct error *error)
 {
-    struct request request = request_empty();
-    enum format format = FORMAT_TEXT;
+    struct request request = request_empty(NULL);
+    const struct format *format = TEXT_FORMAT;
     if (!invocation_format(invocation, &format, error) ||
         !invocation_request(invocation, &request, error))
         return EXIT_USAGE;

@@ -1,6 +1,6 @@
 #include "harness/cli/commands.h"
-#include "harness/cli/plan_preview.h"
 #include "harness/run/execution.h"
+#include "harness/sources/table.h"
 
 #include <string.h>
 
@@ -15,11 +15,11 @@ static bool resume(struct execution *execution, const struct invocation *invocat
     execution->path = *path ? path : execution->path;
     if (!execution->path)
         return FAIL(error, "--resume needs the saved run, as in --resume=run.jsonl");
-    return execute_rest(execution, &request->arguments, error);
+    return execute_rest(execution, request, error);
 }
 
-static int show_outcome(const struct execution *execution, bool succeeded, enum format format,
-                        struct error *error)
+static int show_outcome(const struct execution *execution, bool succeeded,
+                        const struct format *format, struct error *error)
 {
     if (execution->run && (succeeded || execution->run->trial_count > 0))
         show_run(analyse(execution->run), format, stdout);
@@ -28,8 +28,8 @@ static int show_outcome(const struct execution *execution, bool succeeded, enum 
 
 int run_command(const struct invocation *invocation, struct error *error)
 {
-    struct request request = request_empty();
-    enum format format = FORMAT_TEXT;
+    struct request request = request_empty(trial_sources);
+    const struct format *format = TEXT_FORMAT;
     if (!invocation_format(invocation, &format, error) ||
         !invocation_request(invocation, &request, error))
         return EXIT_USAGE;
@@ -46,7 +46,7 @@ int run_command(const struct invocation *invocation, struct error *error)
     if (!execution.topology || !plan_make(&plan, &request, execution.topology, error))
         return EXIT_USAGE;
     if (option_value(invocation, "dry-run")) {
-        preview_plans(&plan, 1, format, stdout);
+        format->preview(&plan, 1, stdout);
         return EXIT_DONE;
     }
     return show_outcome(&execution, execute_plan(&execution, &plan, error), format, error);

@@ -1,6 +1,6 @@
 #include "harness/cli/commands.h"
-#include "harness/cli/plan_preview.h"
 #include "harness/report/report_folder.h"
+#include "harness/sources/table.h"
 #include "harness/study/library.h"
 #include "harness/study/study_run.h"
 #include "harness/support/memory.h"
@@ -12,9 +12,9 @@
 
 #define LONGEST_BUDGET_NS (NS_PER_S * 3600 * 24)
 
-struct agenda {
+struct study_batch {
     const struct invocation *invocation;
-    enum format format;
+    const struct format *format;
     bool several; /* each study then has its own folder within the one named */
     const char *folder;
     struct study_design *designs;
@@ -29,24 +29,24 @@ static const char *default_folder(const char *name)
     return keep_format("%s-%s", name, date);
 }
 
-static const char *folder_of(const struct agenda *agenda, const struct study *study)
+static const char *folder_of(const struct study_batch *batch, const struct study *study)
 {
-    return agenda->several ? keep_format("%s/%s", agenda->folder, study->name) : agenda->folder;
+    return batch->several ? keep_format("%s/%s", batch->folder, study->name) : batch->folder;
 }
 
-static const char *run_path_of(const struct agenda *agenda, const struct study *study)
+static const char *run_path_of(const struct study_batch *batch, const struct study *study)
 {
-    return keep_format("%s/run.jsonl", folder_of(agenda, study));
+    return keep_format("%s/run.jsonl", folder_of(batch, study));
 }
 
-static bool add_design(struct agenda *agenda, struct study_design design, const char *name,
+static bool add_design(struct study_batch *batch, struct study_design design, const char *name,
                        struct error *error)
 {
     struct error cause;
     design.study = study_find(name, &cause);
     if (design.study && design_study(&design, &cause))
-        *APPEND(agenda->designs, agenda->design_count) = design;
-    else if (design.impossible && agenda->several)
+        *APPEND(batch->designs, batch->design_count) = design;
+    else if (design.impossible && batch->several)
         fprintf(stderr, "harness: leaving out %s\n", cause.message);
     else
         return FAIL(error, "%s", cause.message);
@@ -54,75 +54,75 @@ static bool add_design(struct agenda *agenda, struct study_design design, const 
 }
 
 /* Everything that can be refused is refused here, before the first study takes its time. */
-static bool draw_up(struct agenda *agenda, const char *name, struct error *error)
+static bool design_batch(struct study_batch *batch, const char *name, struct error *error)
 {
-    const struct invocation *invocation = agenda->invocation;
+    const struct invocation *invocation = batch->invocation;
     struct request *overrides = KEEP(struct request, 1);
-    *overrides = request_empty();
+    *overrides = request_empty(trial_sources);
     struct study_design design = {.overrides = overrides};
     if (!parse_time(option_value(invocation, "budget") ?: "2min", NS_PER_S, LONGEST_BUDGET_NS,
                     &design.budget_ns, error))
         return FAIL_WITHIN(error, "--budget");
-    if (!invocation_format(invocation, &agenda->format, error) ||
+    if (!invocation_format(invocation, &batch->format, error) ||
         !invocation_request(invocation, overrides, error))
         return false;
-    agenda->several = strcmp(name, "all") == 0;
-    if (agenda->several && agenda->format != FORMAT_TEXT)
+    batch->several = strcmp(name, "all") == 0;
+    if (batch->several && batch->format != TEXT_FORMAT)
         return FAIL(error,
                     "--format needs a single study; use it with 'harness report' afterwards");
     design.topology = topology_load(overrides->cpus, error);
-    struct words names = agenda->several ? builtin_study_names() : WORDS(name);
+    struct words names = batch->several ? builtin_study_names() : WORDS(name);
     bool ok = design.topology != NULL;
     for (size_t i = 0; ok && i < names.count; i++)
-        ok = add_design(agenda, design, names.items[i], error);
+        ok = add_design(batch, design, names.items[i], error);
     return ok;
 }
 
-static bool prepare_folders(struct agenda *agenda, struct error *error)
+static bool prepare_folders(struct study_batch *batch, struct error *error)
 {
-    agenda->folder =
-        option_value(agenda->invocation, "dir")
-            ?: default_folder(agenda->several ? "studies" : agenda->designs->study->name);
+    batch->folder = option_value(batch->invocation, "dir")
+                        ?: default_folder(batch->several ? "studies" : batch->designs->study->name);
     static const char *const written[] = {"run.jsonl", "report.html", "report.md", "summary.txt"};
-    for (size_t i = 0; i < agenda->design_count; i++) {
-        const char *folder = folder_of(agenda, agenda->designs[i].study);
+    for (size_t i = 0; i < batch->design_count; i++) {
+        const char *folder = folder_of(batch, batch->designs[i].study);
         for (size_t j = 0; j < COUNT_OF(written); j++)
             if (access(keep_format("%s/%s", folder, written[j]), F_OK) == 0 &&
-                !option_value(agenda->invocation, "overwrite"))
+                !option_value(batch->invocation, "overwrite"))
                 return FAIL(error, "%s/%s already exists; choose another --dir, or add --overwrite",
                             folder, written[j]);
     }
-    return make_folders(agenda->folder, error);
+    return make_folders(batch->folder, error);
 }
 
-static bool present(const struct agenda *agenda, const struct study *study,
+static bool present(const struct study_batch *batch, const struct study *study,
                     const struct run_record *run, struct error *error)
 {
     const struct analysis *analysis = analyse(run);
-    if (agenda->format == FORMAT_TEXT)
+    if (batch->format == TEXT_FORMAT)
         render_text(summary_of(analysis), stdout);
     else
-        show_run(analysis, agenda->format, stdout);
+        show_run(analysis, batch->format, stdout);
     fflush(stdout);
-    if (!write_report_folder(analysis, folder_of(agenda, study), error))
+    if (!write_report_folder(analysis, folder_of(batch, study), error))
         return false;
-    fprintf(stderr, "harness: the full report is %s/report.html\n", folder_of(agenda, study));
+    fprintf(stderr, "harness: the full report is %s/report.html\n", folder_of(batch, study));
     return true;
 }
 
-static int run_study(const struct agenda *agenda, struct study_design *design, struct error *error)
+static int run_study(const struct study_batch *batch, struct study_design *design,
+                     struct error *error)
 {
     struct execution execution = {
         .topology = design->topology,
-        .command_line = agenda->invocation->command_line,
-        .path = run_path_of(agenda, design->study),
-        .overwrite = option_value(agenda->invocation, "overwrite") != NULL,
+        .command_line = batch->invocation->command_line,
+        .path = run_path_of(batch, design->study),
+        .overwrite = option_value(batch->invocation, "overwrite") != NULL,
     };
-    bool ok = make_folders(folder_of(agenda, design->study), error) &&
+    bool ok = make_folders(folder_of(batch, design->study), error) &&
               study_run(&execution, design, error);
     struct error later;
     if (execution.run && execution.run->trial_count > 0)
-        ok = present(agenda, design->study, execution.run, ok ? error : &later) && ok;
+        ok = present(batch, design->study, execution.run, ok ? error : &later) && ok;
     return execution_exit_status(&execution, ok, error);
 }
 
@@ -143,18 +143,18 @@ int study_command(const struct invocation *invocation, struct error *error)
     }
     if (option_value(invocation, "print"))
         return print_study(invocation->operands.items[0], error);
-    struct agenda agenda = {.invocation = invocation};
+    struct study_batch batch = {.invocation = invocation};
     bool dry_run = option_value(invocation, "dry-run") != NULL;
-    if (!draw_up(&agenda, invocation->operands.items[0], error) ||
-        (!dry_run && !prepare_folders(&agenda, error)))
+    if (!design_batch(&batch, invocation->operands.items[0], error) ||
+        (!dry_run && !prepare_folders(&batch, error)))
         return EXIT_USAGE;
     int worst = EXIT_DONE;
-    for (size_t i = 0; i < agenda.design_count; i++) {
-        struct study_design *design = &agenda.designs[i];
+    for (size_t i = 0; i < batch.design_count; i++) {
+        struct study_design *design = &batch.designs[i];
         fputs(i > 0 ? "\n\n" : "", stdout);
         if (dry_run)
-            preview_plans(design->plans, design->plan_count, agenda.format, stdout);
-        int status = dry_run ? EXIT_DONE : run_study(&agenda, design, error);
+            batch.format->preview(design->plans, design->plan_count, stdout);
+        int status = dry_run ? EXIT_DONE : run_study(&batch, design, error);
         if (status == EXIT_USAGE || status > EXIT_SIGNAL_BASE)
             return status;
         worst = MAX(worst, status);

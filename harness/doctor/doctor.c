@@ -3,10 +3,10 @@
 #include "harness/host/cpu_time.h"
 #include "harness/host/line_transfer.h"
 #include "harness/report/content/phrases.h"
-#include "harness/support/json_values.h"
 #include "harness/support/memory.h"
 #include "harness/support/quantity.h"
 #include "primitives/delay_instructions.h"
+#include "primitives/primitive.h"
 
 #include <math.h>
 #include <string.h>
@@ -16,7 +16,7 @@
 #define NOTICEABLE_STEAL_SHARE 0.02
 
 struct diagnosis {
-    const json_t *context;
+    const struct named_values *context;
     struct table *facts;
     struct words advice;
 };
@@ -42,22 +42,22 @@ static void advise_if(struct diagnosis *diagnosis, bool applies, const char *adv
 
 static void examine_processors(struct diagnosis *diagnosis)
 {
-    const json_t *context = diagnosis->context;
-    double cpus = get_number(context, "usable_cpus");
-    double quota = get_number(context, "cpu_quota");
-    const char *governor = get_text(context, "governor", NULL);
+    const struct named_values *context = diagnosis->context;
+    double cpus = named_number(context, "usable_cpus");
+    double quota = named_number(context, "cpu_quota");
+    const char *governor = named_text(context, "governor", NULL);
     state(diagnosis, "CPUs",
-          keep_format("%.0f usable on %.0f cores: %s", cpus, get_number(context, "cores"),
-                      get_text(context, "cpu_model", "unknown")));
-    state(diagnosis, "Hypervisor", get_text(context, "hypervisor", "none seen"));
+          keep_format("%.0f usable on %.0f cores: %s", cpus, named_number(context, "cores"),
+                      named_text(context, "cpu_model", "unknown")));
+    state(diagnosis, "Hypervisor", named_text(context, "hypervisor", "none seen"));
     state(diagnosis, "CPU quota", isnan(quota) ? "none" : keep_format("%g CPUs", quota));
     state(diagnosis, "Governor", governor ? governor : "not exposed");
     state(diagnosis, "Preemption model",
-          keep_format("%s (source: %s)", get_text(context, "preemption", "unknown"),
-                      get_text(context, "preemption_source", "none")));
+          keep_format("%s (source: %s)", named_text(context, "preemption", "unknown"),
+                      named_text(context, "preemption_source", "none")));
     state(diagnosis, "Hardware counters",
-          get_text(context, "hardware_counters_unavailable", "available"));
-    advise_if(diagnosis, json_is_true(json_object_get(context, "emulated")),
+          named_text(context, "hardware_counters_unavailable", "available"));
+    advise_if(diagnosis, named_get(context, "emulated").integer,
               "This is an emulator, so no figure from here is evidence of speed.");
     advise_if(diagnosis, cpus < 2,
               "With one CPU, workers never spin at the same time. Allow more.");
@@ -70,12 +70,13 @@ static void examine_processors(struct diagnosis *diagnosis)
 
 static void examine_clock(struct diagnosis *diagnosis)
 {
-    const json_t *clock = json_object_get(diagnosis->context, "clock");
+    struct named_values clock = named_group(diagnosis->context, "clock");
     state(diagnosis, "Clock",
-          keep_format("%s; a reading takes %s; steps of %s", get_text(clock, "source", "unknown"),
-                      format_time(get_number(clock, "read_ns")),
-                      format_time(get_number(clock, "resolution_ns"))));
-    advise_if(diagnosis, get_number(clock, "read_ns") > SLOW_CLOCK_NS,
+          keep_format("%s; a reading takes %s; steps of %s",
+                      named_text(&clock, "source", "unknown"),
+                      format_time(named_number(&clock, "read_ns")),
+                      format_time(named_number(&clock, "resolution_ns"))));
+    advise_if(diagnosis, named_number(&clock, "read_ns") > SLOW_CLOCK_NS,
               "The clock is slow to read, which inflates short waits. Throughput is unaffected.");
 }
 
@@ -128,7 +129,7 @@ static void examine_load(struct diagnosis *diagnosis, const struct run_record *r
     double wanted_ns = 0;
     for (size_t i = 0; i < run->trial_count; i++) {
         steal_ns += run->trials[i]->tallies[TALLY_STEAL_NS];
-        wanted_ns += run->trials[i]->tallies[TALLY_SECONDS] * 1e9 * run->cells[0]->workers;
+        wanted_ns += run->trials[i]->tallies[TALLY_SECONDS] * 1e9 * run->cells[0]->identity.workers;
     }
     state(diagnosis, "Background load", keep_format("%.2f CPUs", background_cpus));
     state(diagnosis, "Steal time", format_percent(steal_ns / wanted_ns));
@@ -162,7 +163,7 @@ const struct document *diagnose(const struct topology *topology, const struct an
 {
     struct document *document = KEEP(struct document, 1);
     struct document facts = {0};
-    struct diagnosis diagnosis = {.context = control->run->context,
+    struct diagnosis diagnosis = {.context = &control->run->context,
                                   .facts =
                                       document_add_table(&facts, "l", WORDS("Check", "Found"))};
     examine_processors(&diagnosis);

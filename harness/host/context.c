@@ -3,10 +3,10 @@
 #include "arch.h"
 #include "build_facts.h"
 #include "harness/host/cpu_quota.h"
+#include "harness/host/hardware_counters.h"
 #include "harness/host/system_files.h"
-#include "harness/sources/workers/member/hardware_counters.h"
-#include "harness/support/json_values.h"
 #include "harness/support/memory.h"
+#include "primitives/primitive.h"
 
 #include <gnu/libc-version.h>
 #include <gsl/gsl_statistics_double.h>
@@ -15,6 +15,16 @@
 #include <sys/utsname.h>
 
 #define CLOCK_SOURCE_FOLDER "/sys/devices/system/clocksource/clocksource0/"
+
+static void put_text(struct named_values *context, const char *name, const char *text)
+{
+    named_set(context, name, text_value(text ? keep_text(text) : NULL));
+}
+
+static void put_number(struct named_values *context, const char *name, double number)
+{
+    named_set(context, name, number_value(number));
+}
 
 static const char *cpu_info(const char *key)
 {
@@ -72,7 +82,7 @@ static const char *configured_preemption(const char *config_path)
 }
 
 /* Only the first source is live, so the source is recorded with the answer. */
-static void put_preemption(json_t *context, const char *kernel_release)
+static void put_preemption(struct named_values *context, const char *kernel_release)
 {
     const char *source = "debugfs";
     const char *model = system_selection("/sys/kernel/debug/sched/preempt");
@@ -93,7 +103,7 @@ static void put_preemption(json_t *context, const char *kernel_release)
 }
 
 /* The resolution is the smallest step seen, since clock_getres says 1 ns of any modern clock. */
-static json_t *clock_facts(void)
+static void put_clock(struct named_values *context)
 {
     enum { BATCHES = 9, READS = 1000 };
     double read_ns[BATCHES];
@@ -109,29 +119,28 @@ static json_t *clock_facts(void)
         }
         read_ns[batch] = (double)(previous_ns - start_ns) / READS;
     }
-    json_t *clock = json_object();
-    put_text(clock, "source", system_line(CLOCK_SOURCE_FOLDER "current_clocksource", ""));
-    put_number(clock, "resolution_ns", resolution_ns);
-    put_number(clock, "read_ns", round(gsl_stats_median(read_ns, 1, BATCHES)));
-    return clock;
+
+    put_text(context, "clock.source", system_line(CLOCK_SOURCE_FOLDER "current_clocksource", ""));
+    put_number(context, "clock.resolution_ns", resolution_ns);
+    put_number(context, "clock.read_ns", round(gsl_stats_median(read_ns, 1, BATCHES)));
 }
 
-static json_t *huge_page_facts(void)
+static void put_huge_pages(struct named_values *context)
 {
-    json_t *pages = json_object();
-    put_text(pages, "transparent", system_selection("/sys/kernel/mm/transparent_hugepage/enabled"));
-    put_text(pages, "transparent_shared",
+
+    put_text(context, "huge_pages.transparent",
+             system_selection("/sys/kernel/mm/transparent_hugepage/enabled"));
+    put_text(context, "huge_pages.transparent_shared",
              system_selection("/sys/kernel/mm/transparent_hugepage/shmem_enabled"));
-    put_number(pages, "reserved", system_number("/proc/meminfo", "HugePages_Total:"));
-    put_number(pages, "size_kb", system_number("/proc/meminfo", "Hugepagesize:"));
-    return pages;
+    put_number(context, "huge_pages.reserved", system_number("/proc/meminfo", "HugePages_Total:"));
+    put_number(context, "huge_pages.size_kb", system_number("/proc/meminfo", "Hugepagesize:"));
 }
 
-static void put_processors(json_t *context, const struct topology *topology)
+static void put_processors(struct named_values *context, const struct topology *topology)
 {
     put_text(context, "arch", ARCH_NAME);
     put_text(context, "atomics", arch_atomics_name());
-    json_object_set_new(context, "emulated", json_boolean(is_emulated()));
+    named_set(context, "emulated", flag_value(is_emulated()));
     put_text(context, "cpu_model", cpu_model());
     put_text(context, "machine", system_line("/sys/class/dmi/id/product_name", ""));
     put_number(context, "usable_cpus", topology->usable_count);
@@ -148,20 +157,20 @@ static void put_processors(json_t *context, const struct topology *topology)
     put_text(context, "hardware_counters_unavailable", hardware_counters_unavailable());
 }
 
-json_t *host_context(const struct topology *topology)
+struct named_values host_context(const struct topology *topology)
 {
-    json_t *context = keep_json(json_object());
+    struct named_values *context = KEEP(struct named_values, 1);
     struct utsname system = {0};
     uname(&system);
     put_text(context, "host", system.nodename);
     put_processors(context, topology);
     put_text(context, "kernel", system.release);
     put_preemption(context, system.release);
-    json_object_set_new(context, "huge_pages", huge_page_facts());
-    json_object_set_new(context, "clock", clock_facts());
+    put_huge_pages(context);
+    put_clock(context);
     put_text(context, "libc", keep_format("glibc %s", gnu_get_libc_version()));
     put_text(context, "compiler", BUILD_COMPILER);
     put_text(context, "compiler_flags", BUILD_FLAGS);
     put_text(context, "version", BUILD_VERSION);
-    return context;
+    return *context;
 }

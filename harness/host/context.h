@@ -3,10 +3,9 @@
 #define LOCKBENCH_HARNESS_HOST_CONTEXT_H
 
 #include "harness/host/topology.h"
+#include "harness/support/values.h"
 
-#include <jansson.h>
-
-/* docs/results.md lists the keys. Kept until the command ends. */
-json_t *host_context(const struct topology *topology);
+/* docs/results.md lists the names. A dot joins that of a group to those of its members.  */
+struct named_values host_context(const struct topology *topology);
 
 #endif

@@ -15,9 +15,9 @@
 enum { BATCHES = 9, ROUND_TRIPS = 32, POLLS_PER_CLOCK_READ = 4096, PAGE_BYTES = 4096 };
 #define PATIENCE_NS (20 * NS_PER_MS)
 
-struct rally {
+struct probe {
     struct {
-        _Alignas(LB_SLOT_SPACING) _Atomic uint32_t stroke;
+        _Alignas(LB_SLOT_SPACING) _Atomic uint32_t turn;
         char to_another_page[PAGE_BYTES];
     } lines[BATCHES];
     _Alignas(LB_SLOT_SPACING) int64_t give_up_ns;
@@ -26,48 +26,48 @@ struct rally {
 };
 
 /* No delay instruction here, since it would be counted as transfer time. */
-static bool await_stroke(const struct rally *rally, int batch, uint32_t stroke)
+static bool await_turn(const struct probe *probe, int batch, uint32_t turn)
 {
     /* Relaxed, here and in the stores: the word carries no other data. */
     for (unsigned polls = 1;
-         atomic_load_explicit(&rally->lines[batch].stroke, memory_order_relaxed) != stroke; polls++)
-        if (polls % POLLS_PER_CLOCK_READ == 0 && lb_now_ns() > rally->give_up_ns)
+         atomic_load_explicit(&probe->lines[batch].turn, memory_order_relaxed) != turn; polls++)
+        if (polls % POLLS_PER_CLOCK_READ == 0 && lb_now_ns() > probe->give_up_ns)
             return false;
     return true;
 }
 
-static void *serve(void *argument)
+static void *send_turns(void *argument)
 {
-    struct rally *rally = argument;
+    struct probe *probe = argument;
     for (int batch = 0; batch < BATCHES; batch++) {
         int64_t start_ns = 0;
         for (uint32_t trip = 0; trip <= ROUND_TRIPS; trip++) {
             if (trip == 1) /* the first trip only fetches the line */
                 start_ns = lb_now_ns();
-            atomic_store_explicit(&rally->lines[batch].stroke, 2 * trip + 1, memory_order_relaxed);
-            if (!await_stroke(rally, batch, 2 * trip + 2))
+            atomic_store_explicit(&probe->lines[batch].turn, 2 * trip + 1, memory_order_relaxed);
+            if (!await_turn(probe, batch, 2 * trip + 2))
                 return NULL;
         }
-        rally->batch_ns[batch] = (double)(lb_now_ns() - start_ns);
+        probe->batch_ns[batch] = (double)(lb_now_ns() - start_ns);
     }
-    rally->completed = true;
+    probe->completed = true;
     return NULL;
 }
 
-static void *answer(void *argument)
+static void *return_turns(void *argument)
 {
-    struct rally *rally = argument;
+    struct probe *probe = argument;
     for (int batch = 0; batch < BATCHES; batch++) {
         for (uint32_t trip = 0; trip <= ROUND_TRIPS; trip++) {
-            if (!await_stroke(rally, batch, 2 * trip + 1))
+            if (!await_turn(probe, batch, 2 * trip + 1))
                 return NULL;
-            atomic_store_explicit(&rally->lines[batch].stroke, 2 * trip + 2, memory_order_relaxed);
+            atomic_store_explicit(&probe->lines[batch].turn, 2 * trip + 2, memory_order_relaxed);
         }
     }
     return NULL;
 }
 
-static bool start_on(unsigned cpu, pthread_t *thread, void *(*play)(void *), struct rally *rally)
+static bool start_on(unsigned cpu, pthread_t *thread, void *(*side)(void *), struct probe *probe)
 {
     size_t set_bytes = CPU_ALLOC_SIZE(cpu + 1);
     cpu_set_t *set = allocated(CPU_ALLOC(cpu + 1));
@@ -76,7 +76,7 @@ static bool start_on(unsigned cpu, pthread_t *thread, void *(*play)(void *), str
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     bool started = pthread_attr_setaffinity_np(&attributes, set_bytes, set) == 0 &&
-                   pthread_create(thread, &attributes, play, rally) == 0;
+                   pthread_create(thread, &attributes, side, probe) == 0;
     pthread_attr_destroy(&attributes);
     CPU_FREE(set);
     return started;
@@ -84,18 +84,18 @@ static bool start_on(unsigned cpu, pthread_t *thread, void *(*play)(void *), str
 
 double line_transfer_between_ns(struct cpu_pair pair)
 {
-    /* A player on the caller's own CPU starts last, or it could keep the other from starting. */
+    /* A thread on the caller's own CPU starts last, or it could keep the other from starting. */
     if ((int)pair.first == sched_getcpu())
         pair = (struct cpu_pair){pair.second, pair.first};
-    struct rally rally = {.give_up_ns = lb_now_ns() + PATIENCE_NS};
-    pthread_t answerer;
-    pthread_t server;
-    if (!start_on(pair.first, &answerer, answer, &rally))
+    struct probe probe = {.give_up_ns = lb_now_ns() + PATIENCE_NS};
+    pthread_t returner;
+    pthread_t sender;
+    if (!start_on(pair.first, &returner, return_turns, &probe))
         return NAN;
-    if (start_on(pair.second, &server, serve, &rally))
-        pthread_join(server, NULL);
-    pthread_join(answerer, NULL);
-    return rally.completed ? gsl_stats_median(rally.batch_ns, 1, BATCHES) / (2 * ROUND_TRIPS) : NAN;
+    if (start_on(pair.second, &sender, send_turns, &probe))
+        pthread_join(sender, NULL);
+    pthread_join(returner, NULL);
+    return probe.completed ? gsl_stats_median(probe.batch_ns, 1, BATCHES) / (2 * ROUND_TRIPS) : NAN;
 }
 
 int line_transfer_pairs(hwloc_const_cpuset_t cpus, struct cpu_pair pairs[MAX_PROBED_PAIRS])

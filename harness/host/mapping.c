@@ -2,6 +2,7 @@
 
 #include "harness/host/system_files.h"
 #include "harness/support/memory.h"
+#include "primitives/primitive.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -2,8 +2,11 @@
 #ifndef LOCKBENCH_HARNESS_HOST_MAPPING_H
 #define LOCKBENCH_HARNESS_HOST_MAPPING_H
 
-#include "harness/catalog/conditions.h"
+#include "harness/host/placement.h"
 #include "harness/support/error.h"
+
+#include <stddef.h>
+#include <stdint.h>
 
 struct mapping {
     char *base;

@@ -2,10 +2,11 @@
 #ifndef LOCKBENCH_HARNESS_HOST_TOPOLOGY_H
 #define LOCKBENCH_HARNESS_HOST_TOPOLOGY_H
 
-#include "harness/catalog/conditions.h"
+#include "harness/host/placement.h"
 #include "harness/support/error.h"
 
 #include <hwloc.h>
+#include <stdint.h>
 #include <sys/types.h>
 
 /* The kernel's CPU numbers. Member i gets cpus[i % count]. */

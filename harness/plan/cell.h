@@ -8,9 +8,11 @@
 
 struct plan_cell {
     struct trial_spec spec;
-    json_t *identity; /* as in its records */
-    uint32_t members;
-    size_t group; /* equal for cells that are compared with each other */
+    struct cell_identity identity;
+    const struct source *source;
+    const void *source_data; /* from its `fit`, as is the next */
+    int64_t overhead_ns;     /* of a trial, beyond its phases */
+    size_t group;            /* equal for cells that are compared with each other */
 };
 
 /* A position on every axis. */
@@ -23,13 +25,10 @@ struct point {
  * Axes that mean nothing to the point's lock and workload are left out of the identity, so points
  * that differ only in those give equal cells.
  */
-bool cell_at(struct plan_cell *cell, const struct point *point, uint32_t usable_cpus,
-             struct error *error);
-/* Chooses the phases' lengths, and refuses a cell that cannot run on this host. */
-bool cell_fit(struct plan_cell *cell, const struct request *request,
-              const struct topology *topology, struct error *error);
-
-/* With starting and stopping the workers. */
+bool cell_at(struct plan_cell *cell, const struct point *point, const struct request *request,
+             uint32_t usable_cpus, struct error *error);
+int64_t cell_phases_ns(const struct plan_cell *cell);
+/* With the overhead. */
 int64_t cell_estimated_ns(const struct plan_cell *cell);
 /* "futex on pgss with 2 workers" */
 const char *cell_description(const struct plan_cell *cell);

@@ -1,8 +1,9 @@
 #include "harness/plan/plan.h"
 
 #include "harness/catalog/params.h"
-#include "harness/support/json_values.h"
+#include "harness/plan/source.h"
 #include "harness/support/memory.h"
+#include "harness/support/numbering.h"
 #include "harness/support/quantity.h"
 
 #include <inttypes.h>
@@ -27,38 +28,28 @@ static bool next_point(struct point *point)
     return false;
 }
 
-/* Numbers keys in the order in which they first appear. */
-static size_t number_of(json_t *numbers, const char *key)
-{
-    if (!json_object_get(numbers, key))
-        put_number(numbers, key, (double)json_object_size(numbers));
-    return (size_t)get_number(numbers, key);
-}
-
 static bool expand(struct plan *plan, const struct axes *axes, const struct topology *topology,
                    struct error *error)
 {
     double points = 1;
     for (size_t i = 0; i < axes->count; i++)
         points *= (double)axes->items[i].values.count;
-    json_t *cell_numbers = keep_json(json_object());
-    json_t *group_numbers = keep_json(json_object());
+    struct numbering cells = {0};
+    struct numbering groups = {0};
     struct point point = {axes, KEEP(size_t, axes->count)};
     do {
         struct plan_cell cell;
-        if (!cell_at(&cell, &point, topology->usable_count, error))
+        if (!cell_at(&cell, &point, &plan->request, topology->usable_count, error))
             return false;
-        if (plan->request.part)
-            put_text(cell.identity, "part", plan->request.part);
-        if (number_of(cell_numbers, json_as_text(cell.identity)) < plan->cell_count)
+        if (number_of(&cells, identity_key(&cell.identity)) < plan->cell_count)
             continue;
         if (points > MAX_POINTS || plan->cell_count == MAX_CELLS)
             return FAIL(error, "the lists give %.0f combinations, and the limit is %d cells",
                         points, MAX_CELLS);
-        if (!cell_fit(&cell, &plan->request, topology, error))
-            return false;
+        if (!cell.source->fit(&cell, &plan->request, topology, error))
+            return FAIL_WITHIN(error, "cannot run %s", cell_description(&cell));
         cell.group =
-            number_of(group_numbers, cell_pairing_key(cell.identity, plan->request.compare));
+            number_of(&groups, identity_pairing_key(&cell.identity, plan->request.compare));
         *APPEND(plan->cells, plan->cell_count) = cell;
     } while (next_point(&point));
     return true;
@@ -70,6 +61,17 @@ int64_t plan_round_ns(const struct plan *plan)
     for (size_t i = 0; i < plan->cell_count; i++)
         total_ns += cell_estimated_ns(&plan->cells[i]);
     return total_ns;
+}
+
+struct plan_totals plan_totals_of(const struct plan *plans, size_t count)
+{
+    struct plan_totals totals = {0};
+    for (size_t i = 0; i < count; i++) {
+        totals.cells += plans[i].cell_count;
+        totals.trials += plans[i].cell_count * plans[i].runs;
+        totals.estimated_ns += (double)plan_round_ns(&plans[i]) * plans[i].runs;
+    }
+    return totals;
 }
 
 /* Otherwise the run would end with results that cannot be read back. */
@@ -88,6 +90,9 @@ bool plan_make(struct plan *plan, const struct request *request, const struct to
                struct error *error)
 {
     *plan = (struct plan){.request = *request};
+    for (size_t i = 0; i < request->arguments.count; i++)
+        if (!request_takes(request, request->arguments.items[i], error))
+            return false;
     struct axes axes;
     if (!axes_of_request(&axes, request, error) || !expand(plan, &axes, topology, error))
         return false;
@@ -108,8 +113,7 @@ bool plan_make(struct plan *plan, const struct request *request, const struct to
 struct words plan_arguments(const struct plan *plan)
 {
     struct words arguments = {0};
-    for (size_t i = 0; i < plan->request.arguments.count; i++)
-        words_add(&arguments, plan->request.arguments.items[i]);
+    words_add_all(&arguments, &plan->request.arguments);
     if (plan->request.runs == AUTOMATIC)
         words_add(&arguments, keep_format("--runs=%u", plan->runs));
     if (plan->request.seed == AUTOMATIC)
@@ -117,29 +121,30 @@ struct words plan_arguments(const struct plan *plan)
     return arguments;
 }
 
-static void note_units(json_t *units, const struct lb_param *params)
+static void note_units(struct named_values *units, const struct lb_param *params)
 {
     for (size_t i = 0; i < param_count(params); i++)
         if (params[i].type == LB_PARAM_TIME)
-            put_text(units, params[i].name, "ns");
+            named_set(units, params[i].name, text_value("ns"));
 }
 
-/* It carries all that a view needs to know of the descriptors, which may be gone by then. */
-json_t *plan_record(const struct plan *plan)
+struct plan_record plan_record_of(const struct plan *plan)
 {
-    json_t *units = json_object();
-    json_t *operations = json_object();
-    note_units(units, condition_params);
+    struct plan_record record = {
+        .part = plan->request.part ?: "",
+        .confirms = plan->request.confirms,
+        .compare = plan->request.compare,
+        .arguments = plan_arguments(plan),
+        .cells = plan->cell_count,
+        .runs = plan->runs,
+        .trials = plan->cell_count * plan->runs,
+    };
+    note_units(&record.units, condition_params);
     for (size_t i = 0; i < plan->cell_count; i++) {
         const struct trial_spec *spec = &plan->cells[i].spec;
-        note_units(units, spec->lock.primitive->params);
-        note_units(units, spec->workload->params);
-        put_text(operations, spec->workload->name, spec->workload->operation);
+        note_units(&record.units, spec->lock.primitive->params);
+        note_units(&record.units, spec->workload->params);
+        named_set(&record.operations, spec->workload->name, text_value(spec->workload->operation));
     }
-    struct words arguments = plan_arguments(plan);
-    return json_pack("{ss* ss* ss so sI sI sI so so}", "part", plan->request.part, "confirms",
-                     plan->request.confirms, "compare", plan->request.compare, "arguments",
-                     words_to_json(&arguments), "cells", (json_int_t)plan->cell_count, "runs",
-                     (json_int_t)plan->runs, "trials", (json_int_t)plan->cell_count * plan->runs,
-                     "units", units, "operations", operations);
+    return record;
 }

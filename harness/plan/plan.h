@@ -17,9 +17,17 @@ bool plan_make(struct plan *plan, const struct request *request, const struct to
 
 /* One trial of every cell. */
 int64_t plan_round_ns(const struct plan *plan);
+
+struct plan_totals {
+    size_t cells;
+    size_t trials;
+    double estimated_ns;
+};
+
+struct plan_totals plan_totals_of(const struct plan *plans, size_t count);
 /* Options that give this same plan again. */
 struct words plan_arguments(const struct plan *plan);
-/* For the result file. The caller owns it. */
-json_t *plan_record(const struct plan *plan);
+/* It carries all that a view needs to know of the descriptors, which may be gone by then. */
+struct plan_record plan_record_of(const struct plan *plan);
 
 #endif

@@ -35,11 +35,12 @@ static const char *const option_names[] = {
     "seed",      "cpus",     "window-scale", "pg-config",   NULL,
 };
 
-struct request request_empty(void)
+struct request request_empty(const struct source *const *sources)
 {
     return (struct request){
+        .sources = sources,
         .compare = "primitive",
-        .metric = METRIC_THROUGHPUT,
+        .metric = &metrics[0],
         .margin = 0.02,
         .duration_ns = AUTOMATIC,
         .window_scale = 1,
@@ -59,14 +60,23 @@ struct words request_option_names(void)
     return names;
 }
 
-bool request_uses_backends(const struct request *request)
+struct words request_axis(const struct request *request, const char *name)
 {
-    const struct lb_param *isolation = &condition_params[CONDITION_ISOLATION];
     for (size_t i = 0; i < request->setting_count; i++)
-        if (strcmp(request->settings[i].name, isolation->name) == 0)
-            return words_contain(&request->settings[i].values,
-                                 isolation->choices[ISOLATION_BACKEND]);
-    return false;
+        if (strcmp(request->settings[i].name, name) == 0)
+            return request->settings[i].values;
+    return strcmp(name, "workload") == 0 ? request->workloads : (struct words){0};
+}
+
+struct words request_values(const struct request *request, const char *name)
+{
+    struct words values = {0};
+    struct error refused_before;
+    const char *start = keep_format("--%s=", name);
+    for (size_t i = 0; i < request->arguments.count; i++)
+        if (strncmp(request->arguments.items[i], start, strlen(start)) == 0)
+            words_split(&values, request->arguments.items[i] + strlen(start), &refused_before);
+    return values;
 }
 
 uint64_t request_seed(const struct request *request)
@@ -75,17 +85,7 @@ uint64_t request_seed(const struct request *request)
     return request->seed == AUTOMATIC ? lb_random(&state) % 1000000000 : (uint64_t)request->seed;
 }
 
-bool parse_metric(const char *text, enum metric *metric, struct error *error)
-{
-    struct words names = words_of(metric_names);
-    size_t position = 0;
-    if (!words_choose(&names, "metric", text, &position, error))
-        return false;
-    *metric = (enum metric)position;
-    return true;
-}
-
-bool parse_margin(const char *text, double *margin, struct error *error)
+static bool parse_margin(const char *text, double *margin, struct error *error)
 {
     return parse_real(text, 0, 0.5, margin, error) ||
            FAIL_WITHIN(error, "give a share up to a half, such as 2%% or 0.02");
@@ -115,10 +115,11 @@ static bool add_setting(struct request *request, const char *text, struct error 
 static bool add_servers(struct request *request, const char *list, struct error *error)
 {
     const struct lb_param *server = &condition_params[CONDITION_SERVER];
-    size_t before = request->pg_configs.count;
-    if (!words_split(&request->pg_configs, list, error))
+    struct words added = {0};
+    if (!words_split(&added, list, error))
         return false;
-    size_t count = request->pg_configs.count;
+    size_t count = request_values(request, "pg-config").count;
+    size_t before = count - added.count;
     if (count > MAX_SERVERS)
         return FAIL(error, "more than the limit of %d installations", MAX_SERVERS);
     bool ok = true;
@@ -146,7 +147,8 @@ static bool apply(struct request *request, enum option option, const char *text,
         request->compare = keep_text(text);
         return true;
     case OPTION_METRIC:
-        return parse_metric(text, &request->metric, error);
+        request->metric = metric_find(text, error);
+        return request->metric != NULL;
     case OPTION_MARGIN:
         return parse_margin(text, &request->margin, error);
     case OPTION_DURATION:

@@ -13,16 +13,19 @@ struct axis {
     struct words values;
 };
 
+struct source;
+
 struct request {
-    const char *part;     /* of a study; otherwise NULL */
-    const char *confirms; /* the part whose headline this one repeats, or NULL */
+    const struct source *const *sources; /* that may run its cells; ends with NULL */
+    const char *part;                    /* of a study; otherwise NULL */
+    const char *confirms;                /* the part whose headline this one repeats, or NULL */
     struct words primitives;
     struct words workloads;
     struct words workers;
     struct axis *settings;
     size_t setting_count;
     const char *compare;
-    enum metric metric;
+    const struct metric *metric;
     double margin;
     int64_t duration_ns;
     double window_scale; /* of the automatic duration */
@@ -32,22 +35,21 @@ struct request {
     int64_t runs;
     int64_t seed;
     const char *cpus;
-    struct words pg_configs; /* servers A, B and so on */
-    struct words arguments;  /* every option so far, as "--name=value" */
+    struct words arguments; /* every option so far, as "--name=value" */
 };
 
-struct request request_empty(void);
+struct request request_empty(const struct source *const *sources);
 /* `name` is an option without its dashes. A list given twice is joined; otherwise the last wins. */
 bool request_set(struct request *request, const char *name, const char *text, struct error *error);
 /* Applies options in the form of request->arguments. */
 bool request_replay(struct request *request, const struct words *arguments, struct error *error);
 
-bool request_uses_backends(const struct request *request);
+/* The values given for an axis, which may be none. */
+struct words request_axis(const struct request *request, const char *name);
+/* The items of a list option that the request keeps only among its arguments. */
+struct words request_values(const struct request *request, const char *name);
 struct words request_option_names(void);
 /* The one asked for, or else a new one that is short enough to retype. */
 uint64_t request_seed(const struct request *request);
-
-bool parse_metric(const char *text, enum metric *metric, struct error *error);
-bool parse_margin(const char *text, double *margin, struct error *error);
 
 #endif

@@ -17,7 +17,6 @@ struct trial_spec {
     union lb_value workload_values[LB_MAX_PARAMS];
     union lb_value conditions[CONDITION_COUNT];
     uint32_t workers;
-    const struct installation *server; /* NULL unless the workers are backends */
 
     /* The phases, in the order in which they run, and the time allowed to finish afterwards. */
     int64_t warmup_ns;
@@ -25,7 +24,7 @@ struct trial_spec {
     int64_t duration_ns;
     int64_t deadline_ns;
 
-    /* Set by the runner for each trial. */
+    /* Set for each trial, by its source. */
     uint64_t seed;
     int32_t spin_budget;
     double busy_steps_per_ns;

@@ -1,28 +1,26 @@
-/* The formats in which an analysed run is shown. */
+/* The formats in which analysed runs are shown. */
 #ifndef LOCKBENCH_HARNESS_REPORT_FORMATS_H
 #define LOCKBENCH_HARNESS_REPORT_FORMATS_H
 
-#include "harness/analysis/analysis.h"
+#include "harness/analysis/agreement.h"
+#include "harness/plan/plan.h"
 
 #include <stdio.h>
 
-enum format {
-    FORMAT_TEXT,
-    FORMAT_MARKDOWN,
-    FORMAT_CSV,
-    FORMAT_JSON,
-    FORMAT_BENCHSTAT,
-    FORMAT_HTML,
+struct format {
+    const char *name;
+    void (*show)(const struct run_set *runs, FILE *stream);
+    void (*preview)(const struct plan *plans, size_t count, FILE *stream); /* for --dry-run */
+    bool only_rows; /* it has no place for a sentence */
 };
 
-bool parse_format(const char *text, enum format *format, struct error *error);
-void show_run(const struct analysis *analysis, enum format format, FILE *stream);
+/* Ends with a NULL name. */
+extern const struct format formats[];
+#define TEXT_FORMAT (&formats[0])
 
-void print_csv(const struct analysis *analysis, FILE *stream);
-void print_csv_heading(FILE *stream);
-/* The prefix goes before the host and date in the column "run". */
-void print_csv_rows(const struct analysis *analysis, const char *prefix, FILE *stream);
-void print_json(const struct analysis *analysis, FILE *stream);
-void print_benchstat(const struct analysis *analysis, FILE *stream);
+/* NULL, with a message, for an unknown name. */
+const struct format *format_find(const char *name, struct error *error);
+void show_runs(const struct run_set *runs, const struct format *format, FILE *stream);
+void show_run(const struct analysis *analysis, const struct format *format, FILE *stream);
 
 #endif

@@ -1,6 +1,6 @@
 #include "harness/results/fields.h"
 
-#include "harness/support/json_values.h"
+#include "harness/results/json_values.h"
 
 #include <math.h>
 #include <string.h>
@@ -30,16 +30,18 @@ bool field_text(const json_t *record, const char *key, const char **value, struc
     return *value || FAIL(error, "'%s' must be a string", key);
 }
 
-bool field_object(const json_t *record, const char *key, const json_t **value, struct error *error)
+bool field_named(const json_t *record, const char *key, struct named_values *value,
+                 struct error *error)
 {
-    *value = json_object_get(record, key);
-    return json_is_object(*value) || FAIL(error, "'%s' must be an object", key);
+    *value = get_named(record, key);
+    return json_is_object(json_object_get(record, key)) ||
+           FAIL(error, "'%s' must be an object", key);
 }
 
 bool field_choice(const json_t *record, const char *key, const char *const *names, size_t *position,
                   struct error *error)
 {
-    const char *name = get_text(record, key, "");
+    const char *name = json_string_value(json_object_get(record, key)) ?: "";
     for (*position = 0; names[*position]; ++*position)
         if (strcmp(name, names[*position]) == 0)
             return true;

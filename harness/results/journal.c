@@ -1,17 +1,20 @@
 #include "harness/results/journal.h"
 
+#include "harness/process/events.h"
 #include "harness/results/reader.h"
-#include "harness/support/json_values.h"
 #include "harness/support/memory.h"
+#include "harness/support/quantity.h"
+#include "primitives/primitive.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#define READER_POLL_NS (20 * NS_PER_MS)
 
 static bool fail_to_write(const struct journal *journal, struct error *error)
 {
@@ -19,20 +22,20 @@ static bool fail_to_write(const struct journal *journal, struct error *error)
                 strerror(errno));
 }
 
-static bool open_files(struct journal *journal, const char *path, int flags, struct error *error)
+static bool open_memory(struct journal *journal, const char *path, struct error *error)
 {
-    *journal = (struct journal){memfd_create("results", MFD_CLOEXEC), -1, path};
-    if (journal->memory < 0)
-        return fail_to_write(journal, error);
-    if (!path)
-        return true;
-    journal->output = open(path, flags | O_APPEND | O_CLOEXEC, 0666);
+    *journal = (struct journal){memfd_create("results", MFD_CLOEXEC), -1, path, false};
+    return journal->memory >= 0 || fail_to_write(journal, error);
+}
+
+static bool open_output(struct journal *journal, int flags, struct error *error)
+{
+    journal->output = open(journal->path, flags | O_APPEND | O_CLOEXEC, 0666);
     if (journal->output < 0 && errno == EEXIST)
         return FAIL(error, "%s already exists; choose another name, or add --overwrite or --resume",
-                    path);
-    if (journal->output < 0)
-        return FAIL(error, "cannot open %s for writing: %s", path, strerror(errno));
-    return true;
+                    journal->path);
+    return journal->output >= 0 ||
+           FAIL(error, "cannot open %s for writing: %s", journal->path, strerror(errno));
 }
 
 /* Workers do not inherit this kind of lock, so it ends the moment that a coordinator is killed. */
@@ -43,22 +46,43 @@ static bool claim_output(const struct journal *journal, struct error *error)
     return true;
 }
 
+/* Opening a named pipe waits for its reader, which must not keep an interrupt waiting. */
+static bool open_special(struct journal *journal, struct error *error)
+{
+    while (!open_output(journal, O_WRONLY | O_NONBLOCK, error)) {
+        struct stat file;
+        if (errno != ENXIO || stat(journal->path, &file) != 0 || !S_ISFIFO(file.st_mode) ||
+            events_interrupt())
+            return false;
+        *error->message = '\0';
+        events_wait(lb_now_ns() + READER_POLL_NS);
+    }
+    return true;
+}
+
 bool journal_create(struct journal *journal, const char *path, bool overwrite, struct error *error)
 {
-    /* A pipe or a device has nothing to overwrite. */
+    if (!open_memory(journal, path, error) || !path)
+        return journal->memory >= 0;
     struct stat existing;
-    bool special = path && stat(path, &existing) == 0 && !S_ISREG(existing.st_mode);
-    if (!open_files(journal, path, O_WRONLY | O_CREAT | (overwrite || special ? 0 : O_EXCL), error))
+    bool exists = stat(path, &existing) == 0;
+    /* A pipe or a device has nothing to overwrite. */
+    if (exists && !S_ISREG(existing.st_mode))
+        return open_special(journal, error);
+    journal->replace = overwrite && lstat(path, &existing) == 0;
+    if (!open_output(journal, O_WRONLY | O_CREAT | (journal->replace ? 0 : O_EXCL), error))
         return false;
-    if (!path || special)
-        return true;
-    return claim_output(journal, error) &&
-           (ftruncate(journal->output, 0) == 0 || fail_to_write(journal, error));
+    if (journal->replace)
+        return claim_output(journal, error);
+    unlink(path);
+    close(journal->output);
+    journal->output = -1;
+    return true;
 }
 
 bool journal_reopen(struct journal *journal, const char *path, struct error *error)
 {
-    if (!open_files(journal, path, O_RDWR, error))
+    if (!open_memory(journal, path, error) || !open_output(journal, O_RDWR, error))
         return false;
     struct stat file;
     if (fstat(journal->output, &file) != 0 || !S_ISREG(file.st_mode))
@@ -74,23 +98,11 @@ bool journal_reopen(struct journal *journal, const char *path, struct error *err
     return copied >= 0 || FAIL(error, "cannot read %s: %s", path, strerror(errno));
 }
 
-static bool write_all(int file, const char *text)
-{
-    for (size_t left = strlen(text); left > 0;) {
-        ssize_t written = write(file, text, left);
-        if (written < 0)
-            return false;
-        text += written;
-        left -= (size_t)written;
-    }
-    return true;
-}
-
 static bool append_text(struct journal *journal, const char *text, struct error *error)
 {
     lseek(journal->memory, 0, SEEK_END);
-    bool kept = write_all(journal->memory, text);
-    bool saved = journal->output < 0 || write_all(journal->output, text);
+    bool kept = events_write(journal->memory, text);
+    bool saved = journal->output < 0 || events_write(journal->output, text);
     return (kept && saved) || fail_to_write(journal, error);
 }
 
@@ -108,15 +120,20 @@ bool journal_mend_end(struct journal *journal, const struct run_record *run, str
     return last == '\n' || append_text(journal, "\n", error);
 }
 
-bool journal_append(struct journal *journal, const json_t *record, struct error *error)
+bool journal_append(struct journal *journal, const char *line, struct error *error)
 {
-    char *text = allocated(json_dumps(record, JSON_ONE_LINE));
-    size_t length = strlen(text);
-    text = allocated(realloc(text, length + 2));
-    memcpy(text + length, "\n", 2);
-    bool ok = append_text(journal, text, error);
-    free(text);
-    return ok;
+    if (journal->path && journal->output < 0 &&
+        !(open_output(journal, O_WRONLY | O_CREAT | O_EXCL, error) && claim_output(journal, error)))
+        return false;
+    if (journal->replace && ftruncate(journal->output, 0) != 0)
+        return fail_to_write(journal, error);
+    journal->replace = false;
+    return append_text(journal, keep_format("%s\n", line), error);
+}
+
+bool journal_is_empty(const struct journal *journal)
+{
+    return lseek(journal->memory, 0, SEEK_END) <= 0;
 }
 
 struct run_record *journal_read(const struct journal *journal, struct error *error)

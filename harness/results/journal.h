@@ -9,17 +9,22 @@
 
 struct journal {
     int memory;
-    int output; /* -1 without a path */
+    int output; /* -1 without a path, and until a new file gets its first line */
     const char *path;
+    bool replace; /* what the file holds goes when the first line comes */
 };
 
-/* The path may be NULL. An existing file is refused unless `overwrite` is set. */
+/*
+ * Tries the path, which may be NULL, and changes nothing there until the first line. An existing
+ * file is refused unless `overwrite` is set.
+ */
 bool journal_create(struct journal *journal, const char *path, bool overwrite, struct error *error);
 /* Continues a saved run. Opening it changes nothing; journal_mend_end readies it for appending. */
 bool journal_reopen(struct journal *journal, const char *path, struct error *error);
 bool journal_mend_end(struct journal *journal, const struct run_record *run, struct error *error);
 
-bool journal_append(struct journal *journal, const json_t *record, struct error *error);
+bool journal_append(struct journal *journal, const char *line, struct error *error);
+bool journal_is_empty(const struct journal *journal);
 /* Everything so far. */
 struct run_record *journal_read(const struct journal *journal, struct error *error);
 bool journal_close(struct journal *journal, struct error *error);

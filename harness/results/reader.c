@@ -1,9 +1,10 @@
 #include "harness/results/reader.h"
 
-#include "harness/results/fields.h"
+#include "harness/results/header_decoder.h"
+#include "harness/results/json_values.h"
 #include "harness/results/trial_decoder.h"
-#include "harness/support/json_values.h"
 #include "harness/support/memory.h"
+#include "harness/support/numbering.h"
 #include "harness/support/text_file.h"
 
 #include <errno.h>
@@ -12,79 +13,40 @@
 
 struct reader {
     struct run_record *run;
-    json_t *cell_positions; /* by the text of their identity */
-    json_t *cpu_sets;       /* each distinct text, once */
+    struct numbering cells; /* by the text of their identity */
+    struct numbering cpu_sets;
 };
 
-/* A later plan for the same part replaces the earlier one. */
-static bool read_plan(struct run_record *run, const json_t *record, struct error *error)
-{
-    json_t *plan = json_object_get(record, "plan");
-    uint32_t trials = 0;
-    if (!field_count(plan, "trials", 0, MAX_TRIALS, &trials, error))
-        return FAIL_WITHIN(error, "plan");
-    json_object_set(run->plans, get_text(plan, "part", ""), plan);
-    return true;
-}
-
-static bool read_header(struct run_record *run, json_t *record, struct error *error)
-{
-    uint32_t format = 0;
-    size_t metric = 0;
-    if (!field_count(record, "format", 1, UINT32_MAX, &format, error))
-        return FAIL(error, "this is not the header of a result file, which --output writes");
-    if (format > RESULT_FORMAT_VERSION)
-        return FAIL(error, "format %u is from a later release; this one reads up to format %d",
-                    format, RESULT_FORMAT_VERSION);
-    if (json_object_get(record, "trials"))
-        return FAIL(error, "this is the JSON view; give the file that --output wrote");
-    run->header = json_incref(record);
-    if (!field_object(record, "context", &run->context, error) ||
-        !field_text(record, "compare", &run->compare, error) ||
-        !field_choice(record, "metric", metric_names, &metric, error))
-        return false;
-    run->metric = (enum metric)metric;
-    run->margin = get_number(record, "margin");
-    if (!(run->margin >= 0 && run->margin < 1))
-        return FAIL(error, "'margin' must be at least 0 and below 1");
-    return read_plan(run, record, error);
-}
-
-static bool add_cell(struct run_record *run, const json_t *record, json_t *identity,
-                     struct error *error)
+static bool add_cell(struct run_record *run, const json_t *record, struct error *error)
 {
     if (run->cell_count == MAX_CELLS)
         return FAIL(error, "more than the limit of %d cells", MAX_CELLS);
     struct cell_record *cell = KEEP(struct cell_record, 1);
     *APPEND(run->cells, run->cell_count) = cell;
-    cell->identity = json_incref(identity);
     if (!decode_cell(record, cell, error))
         return false;
-    cell->compare =
-        keep_text(get_text(json_object_get(run->plans, cell->part), "compare", run->compare));
-    for (void *plan = json_object_iter(run->plans); plan;
-         plan = json_object_iter_next(run->plans, plan), cell->plan_order++)
-        if (strcmp(json_object_iter_key(plan), cell->part) == 0)
-            return true;
-    return FAIL(error, "no earlier line holds the plan of part '%s'", cell->part);
+    const struct plan_record *plan = run_plan_of(run, cell->identity.part);
+    if (!plan)
+        return FAIL(error, "no earlier line holds the plan of part '%s'", cell->identity.part);
+    cell->compare = plan->compare;
+    cell->plan_order = (size_t)(plan - run->plans);
+    return true;
 }
 
 static struct cell_record *find_cell(struct reader *reader, const json_t *record,
                                      struct error *error)
 {
-    json_t *identity = json_object();
-    for (const char *const *key = cell_identity_keys; *key; key++)
-        if (json_object_get(record, *key))
-            json_object_set_nocheck(identity, *key, json_object_get(record, *key));
+    static const char *const identity_keys[] = {"part",    "arm",    "primitive",       "workload",
+                                                "workers", "params", "primitive_params"};
+    json_t *identity = json_array();
+    for (size_t i = 0; i < COUNT_OF(identity_keys); i++)
+        json_array_append(identity, json_object_get(record, identity_keys[i]) ?: json_null());
     char *text = allocated(json_dumps(identity, JSON_ONE_LINE | JSON_SORT_KEYS));
-    struct run_record *run = reader->run;
-    if (!json_object_get(reader->cell_positions, text) && add_cell(run, record, identity, error))
-        json_object_set_new(reader->cell_positions, text,
-                            json_integer((json_int_t)run->cell_count - 1));
-    const json_t *position = json_object_get(reader->cell_positions, text);
+    size_t position = number_of(&reader->cells, text);
     free(text);
     json_decref(identity);
-    return position ? run->cells[json_integer_value(position)] : NULL;
+    struct run_record *run = reader->run;
+    return position < run->cell_count || add_cell(run, record, error) ? run->cells[position] : NULL;
 }
 
 static bool read_trial(struct reader *reader, const json_t *record, const struct text_line *line,
@@ -97,10 +59,9 @@ static bool read_trial(struct reader *reader, const json_t *record, const struct
     struct trial_record *trial = KEEP(struct trial_record, 1);
     if (!cell || !decode_trial(record, cell, trial, error))
         return false;
-    const char *cpus = get_text(record, "cpus", "");
-    if (!json_object_get(reader->cpu_sets, cpus))
-        put_text(reader->cpu_sets, cpus, cpus);
-    trial->cpus = get_text(reader->cpu_sets, cpus, "");
+    size_t cpus =
+        number_of(&reader->cpu_sets, json_string_value(json_object_get(record, "cpus")) ?: "");
+    trial->cpus = reader->cpu_sets.texts.items[cpus];
     trial->line = keep_text(line->text);
     trial->line_number = line->number;
     *APPEND(cell->trials, cell->trial_count) = trial;
@@ -111,12 +72,12 @@ static bool read_trial(struct reader *reader, const json_t *record, const struct
 static bool read_record(struct reader *reader, json_t *record, const struct text_line *line,
                         struct error *error)
 {
-    if (!reader->run->header)
-        return read_header(reader->run, record, error);
+    if (!reader->run->metric)
+        return decode_header(record, reader->run, error);
     if (json_object_get(record, "format"))
         return FAIL(error, "a second header: runs are never pooled, so keep each in its own file");
     if (json_object_get(record, "plan"))
-        return read_plan(reader->run, record, error);
+        return decode_plan(record, reader->run, error);
     return read_trial(reader, record, line, error) || FAIL_WITHIN(error, "damaged trial");
 }
 
@@ -130,7 +91,7 @@ static bool read_line(void *state, const struct text_line *line, struct error *e
         json_decref(record);
         return ok;
     }
-    if (!reader->run->header)
+    if (!reader->run->metric)
         return FAIL(error, "this is not the header of a result file, which --output writes (%s)",
                     syntax.text);
     if (line->terminated)
@@ -196,17 +157,15 @@ static bool sort_cells(struct run_record *run, struct error *error)
 
 static bool finish_run(struct run_record *run, struct error *error)
 {
-    if (!run->header)
+    if (!run->metric)
         return FAIL(error, "%s is empty", run->name);
     for (size_t i = 0; i < run->cell_count; i++)
         if (!sort_trials(run, run->cells[i], error))
             return false;
     if (!sort_cells(run, error))
         return false;
-    const char *part = NULL;
-    const json_t *plan = NULL;
-    json_object_foreach (run->plans, part, plan)
-        run->planned_trials += (size_t)get_number(plan, "trials");
+    for (size_t i = 0; i < run->plan_count; i++)
+        run->planned_trials += run->plans[i].trials;
     if (run->trial_count < run->planned_trials)
         run->missing_trials = run->planned_trials - run->trial_count;
     return true;
@@ -216,11 +175,10 @@ struct run_record *read_run(FILE *stream, const char *name, struct error *error)
 {
     struct run_record *run = KEEP(struct run_record, 1);
     run->name = name;
-    run->plans = json_object();
-    struct reader reader = {run, json_object(), keep_json(json_object())};
+    struct reader reader = {.run = run};
     bool ok = read_lines(stream, name, MAX_RESULT_FILE_BYTES, read_line, &reader, error) &&
               finish_run(run, error);
-    json_decref(reader.cell_positions);
+
     return ok ? run : NULL;
 }
 

@@ -1,13 +1,9 @@
 #include "harness/results/records.h"
 
-#include "harness/support/json_values.h"
-#include "harness/support/memory.h"
-
 #include <math.h>
 #include <string.h>
 #include <sys/param.h>
 
-const char *const metric_names[] = {"throughput", "p99", "cpu", NULL};
 const char *const trial_status_names[] = {"ok", "stalled", "crashed", "violation", NULL};
 
 const char *const tally_names[TALLY_COUNT] = {
@@ -34,41 +30,28 @@ const char *const tally_names[TALLY_COUNT] = {
     [TALLY_OWN_BUSY_NS] = "own_busy_ns",
 };
 
-const char *const cell_identity_keys[] = {
-    "part", "arm", "primitive", "workload", "workers", "params", "primitive_params", NULL,
-};
-
-const char *cell_pairing_key(const json_t *identity, const char *compare)
+struct plan_record *run_plan_of(const struct run_record *run, const char *part)
 {
-    json_t *key = json_deep_copy(identity);
-    json_object_del(key, "arm");
-    json_object_del(key, "primitive");
-    json_object_del(key, "primitive_params");
-    json_object_del(key, compare);
-    json_object_del(json_object_get(key, "params"), compare);
-    const char *text = json_as_text(key);
-    json_decref(key);
-    return text;
-}
-
-json_t *cell_axis_value(const json_t *identity, const char *axis)
-{
-    if (strcmp(axis, "primitive") == 0 || strcmp(axis, "workers") == 0)
-        return json_object_get(identity, axis);
-    json_t *value = json_object_get(json_object_get(identity, "params"), axis);
-    return value ? value : json_object_get(json_object_get(identity, "primitive_params"), axis);
-}
-
-const char *run_glossary(const struct run_record *run, const char *map, const char *name)
-{
-    const char *part = NULL;
-    const json_t *plan = NULL;
-    json_object_foreach (run->plans, part, plan) {
-        const char *meaning = get_text(json_object_get(plan, map), name, NULL);
-        if (meaning)
-            return meaning;
-    }
+    for (size_t i = 0; i < run->plan_count; i++)
+        if (strcmp(run->plans[i].part, part) == 0)
+            return &run->plans[i];
     return NULL;
+}
+
+bool run_param_is_time(const struct run_record *run, const char *name)
+{
+    for (size_t i = 0; i < run->plan_count; i++)
+        if (named_text(&run->plans[i].units, name, NULL))
+            return true;
+    return false;
+}
+
+const char *run_operation_of(const struct run_record *run, const char *workload)
+{
+    const char *operation = NULL;
+    for (size_t i = 0; !operation && i < run->plan_count; i++)
+        operation = named_text(&run->plans[i].operations, workload, NULL);
+    return operation;
 }
 
 double run_foreign_share(const struct run_record *run)
@@ -88,7 +71,7 @@ double run_foreign_share(const struct run_record *run)
 
 bool run_was_emulated(const struct run_record *run)
 {
-    return json_is_true(json_object_get(run->context, "emulated"));
+    return values_equal(named_get(&run->context, "emulated"), flag_value(true));
 }
 
 enum trial_status run_worst_status(const struct run_record *run)

@@ -2,18 +2,16 @@
 #ifndef LOCKBENCH_HARNESS_RESULTS_RECORDS_H
 #define LOCKBENCH_HARNESS_RESULTS_RECORDS_H
 
+#include "harness/results/identity.h"
+#include "harness/results/metrics.h"
 #include "harness/support/words.h"
 
-#include <jansson.h>
 #include <stdint.h>
 
 #define RESULT_FORMAT_VERSION 1
 #define MAX_RESULT_FILE_BYTES ((size_t)4 << 30)
 
 enum { MAX_WORKERS = 16384, MAX_CELLS = 20000, MAX_RUNS = 1000000, MAX_TRIALS = 1000000 };
-
-enum metric { METRIC_THROUGHPUT, METRIC_P99, METRIC_CPU };
-extern const char *const metric_names[];
 
 /* From best to worst. */
 enum trial_status { TRIAL_OK, TRIAL_STALLED, TRIAL_CRASHED, TRIAL_VIOLATION, TRIAL_STATUS_COUNT };
@@ -66,36 +64,85 @@ struct trial_record {
     const char *hardware_problem;
 };
 
+struct measure_total {
+    const char *name;
+    double sum;
+    double count;
+};
+
 /* One point of the cross product, and its trials. */
 struct cell_record {
-    json_t *identity;    /* the keys in cell_identity_keys */
-    const char *part;    /* "" outside studies */
+    struct cell_identity identity;
     const char *compare; /* the axis that its plan compares along */
     size_t plan_order;
     size_t number; /* within its plan */
-    uint32_t arm;
-    const char *primitive;
-    const char *workload;
-    uint32_t workers;
-    const json_t *params;
-    const json_t *primitive_params;
     const char *delay_instruction;
     struct trial_record **trials; /* by round */
     size_t trial_count;
-    json_t *measure_totals; /* name: [sum, count] */
+    struct measure_total *measures;
+    size_t measure_count;
 };
 
-/* What makes two trials repeats of each other. Ends with NULL. */
-extern const char *const cell_identity_keys[];
+struct plan_record {
+    const char *part;     /* "" outside studies */
+    const char *confirms; /* the part of which it repeats one comparison, or NULL */
+    const char *compare;
+    struct words arguments; /* that give the same plan again */
+    size_t cells;
+    size_t runs;
+    size_t trials;
+    struct named_values units;      /* "ns" for each parameter that is a time */
+    struct named_values operations; /* what each workload counts */
+};
+
+struct part_record {
+    const char *name;
+    const char *question;   /* or NULL */
+    const char *unanswered; /* why the host could not run it, or NULL */
+    bool interaction;
+    bool ranking;
+    bool challenge;
+};
+
+struct pgbench_mode {
+    const char *name;
+    double *tps; /* by round */
+    size_t rounds;
+};
+
+/* Real statements on one server, timed before a study's first trial. */
+struct pgbench_record {
+    const char *server;
+    const char *unavailable; /* or NULL */
+    double clients;
+    struct pgbench_mode *modes;
+    size_t mode_count;
+};
+
+/* Any of its texts may be NULL. */
+struct study_record {
+    const char *name;
+    const char *title;
+    const char *question;
+    const char *command;
+    struct words limits;
+    struct words published;
+    struct part_record *parts;
+    size_t part_count;
+    struct pgbench_record *pgbench;
+    size_t pgbench_count;
+};
 
 struct run_record {
     const char *name; /* of the file */
-    json_t *header;
-    const json_t *context;
+    struct named_values context;
+    const char *context_json; /* as saved, with anything that this release does not know */
     const char *compare;
-    enum metric metric;
+    const struct metric *metric;
     double margin;
-    json_t *plans;              /* by part, in the order in which they began */
+    const struct study_record *study; /* NULL for a plain run */
+    struct plan_record *plans;        /* one for each part, in the order in which they began */
+    size_t plan_count;
     struct cell_record **cells; /* in the order of the plans */
     size_t cell_count;
     struct trial_record **trials; /* in the order in which they ran */
@@ -106,13 +153,11 @@ struct run_record {
     size_t cut_line_offset;
 };
 
-/* Equal for cells that differ only in their lock and along the compared axis. */
-const char *cell_pairing_key(const json_t *identity, const char *compare);
-/* The cell's value on an axis, or NULL if it has no such axis. */
-json_t *cell_axis_value(const json_t *identity, const char *axis);
-
-/* What the plans say of a name under one of their maps, such as "units". */
-const char *run_glossary(const struct run_record *run, const char *map, const char *name);
+/* NULL if the run has no plan for that part. */
+struct plan_record *run_plan_of(const struct run_record *run, const char *part);
+bool run_param_is_time(const struct run_record *run, const char *name);
+/* What one operation of the workload is, or NULL. */
+const char *run_operation_of(const struct run_record *run, const char *workload);
 /* The share of the busy time of the trials' CPUs that went to other programs, if it is certain. */
 double run_foreign_share(const struct run_record *run);
 bool run_was_emulated(const struct run_record *run);

@@ -1,34 +1,29 @@
 #include "harness/results/trial_decoder.h"
 
 #include "harness/results/fields.h"
+#include "harness/results/json_values.h"
 #include "harness/support/histogram.h"
-#include "harness/support/json_values.h"
 #include "harness/support/memory.h"
 
 #include <math.h>
-
-static const char *kept_text_or_null(const json_t *record, const char *key)
-{
-    const char *text = get_text(record, key, NULL);
-    return text ? keep_text(text) : NULL;
-}
+#include <string.h>
 
 bool decode_cell(const json_t *record, struct cell_record *cell, struct error *error)
 {
-    const json_t *identity = cell->identity;
+    struct cell_identity *identity = &cell->identity;
     uint32_t number = 0;
-    if (!field_text(identity, "primitive", &cell->primitive, error) ||
-        !field_text(identity, "workload", &cell->workload, error) ||
-        !field_count(identity, "arm", 0, MAX_CELLS, &cell->arm, error) ||
-        !field_count(identity, "workers", 1, MAX_WORKERS, &cell->workers, error) ||
-        !field_object(identity, "params", &cell->params, error) ||
-        !field_object(identity, "primitive_params", &cell->primitive_params, error) ||
+    if (!field_text(record, "primitive", &identity->primitive, error) ||
+        !field_text(record, "workload", &identity->workload, error) ||
+        !field_count(record, "arm", 0, MAX_CELLS, &identity->arm, error) ||
+        !field_count(record, "workers", 1, MAX_WORKERS, &identity->workers, error) ||
+        !field_named(record, "params", &identity->params, error) ||
+        !field_named(record, "primitive_params", &identity->primitive_params, error) ||
         !field_count(record, "cell", 0, MAX_CELLS, &number, error))
         return false;
     cell->number = number;
-    cell->part = get_text(identity, "part", "");
-    cell->delay_instruction = kept_text_or_null(record, "delay_instruction");
-    cell->measure_totals = json_object();
+    identity->part = get_text(record, "part", "");
+    cell->delay_instruction = get_text(record, "delay_instruction", NULL);
+
     return true;
 }
 
@@ -37,6 +32,11 @@ static bool decode_shares(const json_t *record, uint32_t workers, struct trial_r
                           struct error *error)
 {
     const json_t *shares = json_object_get(record, "worker_operations");
+    if (!(trial->tallies[TALLY_SECONDS] >= 1e-9))
+        return FAIL(error, "'seconds' must be a positive number");
+    /* Not every source can tell its workers apart. */
+    if ((!shares || json_is_null(shares)) && !isnan(trial->tallies[TALLY_OPERATIONS]))
+        return true;
     if (json_array_size(shares) != workers)
         return FAIL(error, "'worker_operations' must have a count for each of the %u workers",
                     workers);
@@ -53,8 +53,6 @@ static bool decode_shares(const json_t *record, uint32_t workers, struct trial_r
     }
     if (sum != trial->tallies[TALLY_OPERATIONS])
         return FAIL(error, "'worker_operations' does not add up to 'operations'");
-    if (!(trial->tallies[TALLY_SECONDS] >= 1e-9))
-        return FAIL(error, "'seconds' must be a positive number");
     if (sum > 0)
         trial->fairness = sum * sum / (workers * sum_of_squares); /* Jain's index */
     return true;
@@ -63,7 +61,7 @@ static bool decode_shares(const json_t *record, uint32_t workers, struct trial_r
 static bool decode_waits(const json_t *record, struct trial_record *trial, struct error *error)
 {
     const json_t *waits = json_object_get(record, "wait_ns");
-    trial->wait_histogram = kept_text_or_null(record, "wait_histogram");
+    trial->wait_histogram = get_text(record, "wait_histogram", NULL);
     if (!field_figure(waits, "p99", &trial->wait_p99_ns, error) ||
         !field_figure(waits, "max", &trial->wait_max_ns, error))
         return FAIL_WITHIN(error, "wait_ns");
@@ -73,7 +71,7 @@ static bool decode_waits(const json_t *record, struct trial_record *trial, struc
     return true;
 }
 
-static void total_measures(const json_t *record, json_t *totals)
+static void total_measures(const json_t *record, struct cell_record *cell)
 {
     json_t *measures = json_object_get(record, "measures");
     const char *name = NULL;
@@ -81,12 +79,13 @@ static void total_measures(const json_t *record, json_t *totals)
     json_object_foreach (measures, name, value) {
         if (!json_is_number(value))
             continue;
-        if (!json_object_get(totals, name))
-            json_object_set_new(totals, name, json_pack("[ff]", 0.0, 0.0));
-        json_t *sum = json_array_get(json_object_get(totals, name), 0);
-        json_t *count = json_array_get(json_object_get(totals, name), 1);
-        json_real_set(sum, json_real_value(sum) + json_number_value(value));
-        json_real_set(count, json_real_value(count) + 1);
+        size_t position = 0;
+        while (position < cell->measure_count && strcmp(cell->measures[position].name, name) != 0)
+            position++;
+        if (position == cell->measure_count)
+            APPEND(cell->measures, cell->measure_count)->name = keep_text(name);
+        cell->measures[position].sum += json_number_value(value);
+        cell->measures[position].count++;
     }
 }
 
@@ -111,13 +110,13 @@ bool decode_trial(const json_t *record, struct cell_record *cell, struct trial_r
         if (!field_figure(record, tally_names[tally], &trial->tallies[tally], error))
             return false;
     trial->status = (enum trial_status)status;
-    trial->message = kept_text_or_null(record, "message");
-    trial->hardware_problem = kept_text_or_null(record, "hardware_counters_unavailable");
+    trial->message = get_text(record, "message", NULL);
+    trial->hardware_problem = get_text(record, "hardware_counters_unavailable", NULL);
     trial->transfer_before_ns = transfer_ns(record, 0);
     trial->transfer_after_ns = transfer_ns(record, 1);
     trial->fairness = NAN;
     if (trial->status >= TRIAL_CRASHED)
         return true;
-    total_measures(record, cell->measure_totals);
-    return decode_shares(record, cell->workers, trial, error);
+    total_measures(record, cell);
+    return decode_shares(record, cell->identity.workers, trial, error);
 }

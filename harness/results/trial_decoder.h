@@ -4,7 +4,9 @@
 
 #include "harness/results/records.h"
 
-/* Fills in a cell from its identity and from the first of its lines. */
+#include <jansson.h>
+
+/* Fills in a cell from the first of its lines. */
 bool decode_cell(const json_t *record, struct cell_record *cell, struct error *error);
 /* Leaves the trial's line, line_number and cpus to the caller. */
 bool decode_trial(const json_t *record, struct cell_record *cell, struct trial_record *trial,

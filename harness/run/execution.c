@@ -1,21 +1,28 @@
 #include "harness/run/execution.h"
 
+#include "harness/process/events.h"
 #include "harness/run/rounds.h"
-#include "harness/support/json_values.h"
 #include "harness/support/memory.h"
 
-static bool run_session(struct execution *execution, struct journal *journal,
-                        session_script *script, void *state, struct error *error)
+/* Signals are held back from before the file is touched until all is tidied away. */
+static bool run_session(struct execution *execution, bool resumed, session_script *script,
+                        void *state, struct error *error)
 {
-    struct session session;
-    if (!session_begin(&session, execution->topology, journal, error))
+    struct session session = {.topology = execution->topology,
+                              .command_line = execution->command_line};
+    struct journal *journal = &session.journal;
+    bool opened = events_hold_signals(error) &&
+                  (resumed ? journal_reopen(journal, execution->path, error)
+                           : journal_create(journal, execution->path, execution->overwrite, error));
+    bool ok = opened && script(&session, state, error);
+    session_close(&session);
+    execution->interrupt = events_release_signals();
+    if (!opened)
         return false;
-    session.command_line = execution->command_line;
-    bool ok = script(&session, state, error);
-    execution->interrupt = session_end(&session);
     /* The first failure is the one to report. */
     struct error later;
-    execution->run = journal_read(journal, ok ? error : &later);
+    if (!journal_is_empty(journal))
+        execution->run = journal_read(journal, ok ? error : &later);
     ok = ok && execution->run;
     return journal_close(journal, ok ? error : &later) && ok;
 }
@@ -23,14 +30,13 @@ static bool run_session(struct execution *execution, struct journal *journal,
 bool execute_script(struct execution *execution, session_script *script, void *state,
                     struct error *error)
 {
-    struct journal journal;
-    return journal_create(&journal, execution->path, execution->overwrite, error) &&
-           run_session(execution, &journal, script, state, error);
+    return run_session(execution, false, script, state, error);
 }
 
 static bool run_one_plan(struct session *session, void *plan, struct error *error)
 {
-    return session_write_header(session, plan, 1, NULL, error) &&
+    return session_open(session, plan, 1, NULL, error) &&
+           session_write_header(session, plan, 1, NULL, error) &&
            run_rounds(session, plan, NULL, error);
 }
 
@@ -40,57 +46,51 @@ bool execute_plan(struct execution *execution, struct plan *plan, struct error *
 }
 
 struct resumption {
-    const struct run_record *saved;
-    struct plan *plans;
-    size_t plan_count;
+    const struct request *given;
+    size_t saved_trials;
 };
+
+static bool remake_plan(struct session *session, struct plan *plan,
+                        const struct plan_record *record, const struct request *given,
+                        struct error *error)
+{
+    for (size_t i = 0; i < given->arguments.count; i++)
+        if (!words_contain(&record->arguments, given->arguments.items[i]))
+            return FAIL(error,
+                        "it was not run with %s; leave that out, since the file has its plan",
+                        given->arguments.items[i]);
+    struct request request = request_empty(given->sources);
+    request.part = *record->part ? record->part : NULL;
+    if (!request_replay(&request, &record->arguments, error))
+        return false;
+    session->topology = session->topology ?: topology_load(request.cpus, error);
+    return session->topology && plan_make(plan, &request, session->topology, error);
+}
 
 static bool run_missing_trials(struct session *session, void *state, struct error *error)
 {
-    const struct resumption *rest = state;
-    for (size_t i = 0; i < rest->plan_count; i++)
-        session_note_servers(session, &rest->plans[i]);
-    if (!session_adopt(session, rest->saved, error))
-        return FAIL_WITHIN(error, "cannot resume %s", rest->saved->name);
-    bool ok = journal_mend_end(session->journal, rest->saved, error);
-    for (size_t i = 0; ok && i < rest->plan_count; i++)
-        ok = run_rounds(session, &rest->plans[i], rest->saved, error);
+    struct resumption *resumption = state;
+    const struct run_record *saved = journal_read(&session->journal, error);
+    if (!saved)
+        return false;
+    resumption->saved_trials = saved->trial_count;
+    struct plan *plans = KEEP(struct plan, saved->plan_count);
+    bool ok = true;
+    for (size_t i = 0; ok && i < saved->plan_count; i++)
+        ok = remake_plan(session, &plans[i], &saved->plans[i], resumption->given, error);
+    if (!ok || !session_open(session, plans, saved->plan_count, saved, error))
+        return FAIL_WITHIN(error, "cannot resume %s", saved->name);
+    ok = journal_mend_end(&session->journal, saved, error);
+    for (size_t i = 0; ok && i < saved->plan_count; i++)
+        ok = run_rounds(session, &plans[i], saved, error);
     return ok;
 }
 
-static bool remake_plan(struct execution *execution, struct plan *plan, const json_t *record,
-                        const struct words *given, struct error *error)
+bool execute_rest(struct execution *execution, const struct request *given, struct error *error)
 {
-    struct words arguments = get_words(record, "arguments");
-    for (size_t i = 0; i < given->count; i++)
-        if (!words_contain(&arguments, given->items[i]))
-            return FAIL(error,
-                        "it was not run with %s; leave that out, since the file has its plan",
-                        given->items[i]);
-    struct request request = request_empty();
-    request.part = get_text(record, "part", NULL);
-    if (!request_replay(&request, &arguments, error))
-        return false;
-    if (!execution->topology)
-        execution->topology = topology_load(request.cpus, error);
-    return execution->topology && plan_make(plan, &request, execution->topology, error);
-}
-
-bool execute_rest(struct execution *execution, const struct words *arguments, struct error *error)
-{
-    struct journal journal;
-    if (!journal_reopen(&journal, execution->path, error))
-        return false;
-    struct resumption rest = {.saved = journal_read(&journal, error)};
-    if (!rest.saved)
-        return false;
-    const char *part = NULL;
-    const json_t *record = NULL;
-    json_object_foreach (rest.saved->plans, part, record)
-        if (!remake_plan(execution, APPEND(rest.plans, rest.plan_count), record, arguments, error))
-            return FAIL_WITHIN(error, "cannot resume %s", execution->path);
-    bool ok = run_session(execution, &journal, run_missing_trials, &rest, error);
-    if (!ok && execution->run && execution->run->trial_count == rest.saved->trial_count)
+    struct resumption resumption = {.given = given};
+    bool ok = run_session(execution, true, run_missing_trials, &resumption, error);
+    if (!ok && execution->run && execution->run->trial_count == resumption.saved_trials)
         execution->run = NULL;
     return ok;
 }
@@ -107,10 +107,11 @@ int execution_exit_status(const struct execution *execution, bool succeeded, str
 {
     if (execution->interrupt == 0)
         return succeeded ? run_exit_status(execution->run) : EXIT_USAGE;
-    if (succeeded)
+    if (succeeded || !execution->run)
         error_set(error, "interrupted by %s%s", signal_name(execution->interrupt),
-                  execution->path ? keep_format("; harness --resume=%s finishes the run",
-                                                shell_quoted(execution->path))
-                                  : "");
+                  succeeded && execution->path
+                      ? keep_format("; harness --resume=%s finishes the run",
+                                    shell_quoted(execution->path))
+                      : "");
     return EXIT_SIGNAL_BASE + execution->interrupt;
 }

@@ -15,14 +15,14 @@ struct execution {
     int interrupt; /* the signal, or 0 */
 };
 
-/* Writes the header, then runs trials. */
+/* Opens the session, writes the header, then runs trials. */
 typedef bool session_script(struct session *session, void *state, struct error *error);
 
 bool execute_script(struct execution *execution, session_script *script, void *state,
                     struct error *error);
 bool execute_plan(struct execution *execution, struct plan *plan, struct error *error);
-/* Runs what the file at `path` lacks. Any arguments given must be among those that it records. */
-bool execute_rest(struct execution *execution, const struct words *arguments, struct error *error);
+/* Runs what the file at `path` lacks. Any arguments `given` must be among those that it records. */
+bool execute_rest(struct execution *execution, const struct request *given, struct error *error);
 
 int run_exit_status(const struct run_record *run);
 /* An interrupt outranks a failure of the host, which outranks what the trials found. */

@@ -1,10 +1,11 @@
 #include "harness/run/progress.h"
 
+#include "harness/process/events.h"
+#include "harness/support/memory.h"
 #include "harness/support/quantity.h"
 #include "primitives/primitive.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <unistd.h>
 
 /* Drawing takes CPU time from the next trial, so it is done seldom. */
@@ -22,15 +23,22 @@ void progress_show(struct progress *progress)
     double left_ns =
         progress->end_ns ? (double)(progress->end_ns - now_ns) : progress->estimated_left_ns * pace;
     long left_s = lround(ceil(fmax(left_ns, 0) / 1e9));
-    if (progress->end_ns)
-        fprintf(stderr, "\r%s: trial %zu", progress->part, progress->trials_done + 1);
-    else
-        fprintf(stderr, "\rtrial %zu of %zu", progress->trials_done + 1, progress->trials);
-    fprintf(stderr, ", about %ld:%02ld remaining\033[K", left_s / 60, left_s % 60);
+    const char *place =
+        progress->end_ns
+            ? keep_format("%s: trial %zu", progress->part, progress->trials_done + 1)
+            : keep_format("trial %zu of %zu", progress->trials_done + 1, progress->trials);
+    events_write(STDERR_FILENO, keep_format("\r%s, about %ld:%02ld remaining\033[K", place,
+                                            left_s / 60, left_s % 60));
 }
 
 void progress_clear(void)
 {
     if (isatty(STDERR_FILENO))
-        fputs("\r\033[K", stderr);
+        events_write(STDERR_FILENO, "\r\033[K");
+}
+
+void progress_notice(const char *text)
+{
+    progress_clear();
+    events_write(STDERR_FILENO, keep_format("harness: %s\n", text));
 }

@@ -18,5 +18,7 @@ struct progress {
 
 void progress_show(struct progress *progress);
 void progress_clear(void);
+/* A line that stays, on a terminal or not. */
+void progress_notice(const char *text);
 
 #endif

@@ -1,11 +1,11 @@
 #include "harness/run/rounds.h"
 
 #include "harness/plan/schedule.h"
+#include "harness/process/events.h"
+#include "harness/results/writer.h"
 #include "harness/run/progress.h"
-#include "harness/support/json_values.h"
 #include "harness/support/memory.h"
 #include "harness/support/quantity.h"
-#include "primitives/spin_budget.h"
 
 #include <math.h>
 #include <string.h>
@@ -14,7 +14,7 @@ enum { MOST_ATTEMPTS = 20 };
 
 struct cell_state {
     bool *done; /* by round; NULL unless the run is resumed */
-    int32_t spin_budget;
+    double spin_budget;
     bool warned;
 };
 
@@ -26,29 +26,24 @@ struct rounds {
     struct progress progress;
 };
 
-static int32_t usable_spin_budget(double recorded)
-{
-    return (int32_t)fmin(fmax(recorded, SPIN_BUDGET_MIN), SPIN_BUDGET_MAX);
-}
-
 static bool skip_saved_trials(struct rounds *rounds, const struct run_record *saved,
                               struct error *error)
 {
     const struct plan *plan = rounds->plan;
     for (size_t i = 0; i < saved->cell_count; i++) {
         const struct cell_record *cell = saved->cells[i];
-        if (strcmp(cell->part, plan->request.part ? plan->request.part : "") != 0)
+        if (strcmp(cell->identity.part, plan->request.part ? plan->request.part : "") != 0)
             continue;
         if (cell->number >= plan->cell_count ||
-            strcmp(json_as_text(cell->identity),
-                   json_as_text(plan->cells[cell->number].identity)) != 0)
+            strcmp(identity_key(&cell->identity),
+                   identity_key(&plan->cells[cell->number].identity)) != 0)
             return FAIL(error, "%s:%zu: this trial is not in the plan that the header gives",
                         saved->name, cell->trials[0]->line_number);
         struct cell_state *state = &rounds->cells[cell->number];
         state->done = KEEP(bool, plan->runs);
         for (size_t j = 0; j < cell->trial_count && cell->trials[j]->round < plan->runs; j++) {
             state->done[cell->trials[j]->round] = true;
-            state->spin_budget = usable_spin_budget(cell->trials[j]->spin_budget);
+            state->spin_budget = cell->trials[j]->spin_budget;
             rounds->progress.trials_done++;
             rounds->progress.estimated_left_ns -=
                 (double)cell_estimated_ns(&plan->cells[cell->number]);
@@ -57,66 +52,55 @@ static bool skip_saved_trials(struct rounds *rounds, const struct run_record *sa
     return true;
 }
 
-static void warn_once(const struct plan_cell *cell, struct cell_state *state, const json_t *record)
+static void warn_once(const struct plan_cell *cell, struct cell_state *state,
+                      const struct trial_result *result)
 {
-    const char *message = get_text(record, "message", NULL);
-    if (!message || state->warned)
+    if (result->status == TRIAL_OK || state->warned)
         return;
     state->warned = true;
-    progress_clear();
-    fprintf(stderr, "harness: %s: %s: %s\n", cell_description(cell), get_text(record, "status", ""),
-            message);
+    progress_notice(keep_format("%s: %s: %s", cell_description(cell),
+                                trial_status_names[result->status], result->message));
 }
 
-/* Returns the record, or NULL if the host could not run the trial. */
-static json_t *attempt(struct rounds *rounds, size_t number, uint32_t round, struct error *error)
+/* A window that was suspended has measured the pause, so that trial is run again. */
+static bool run_and_save(struct rounds *rounds, size_t number, uint32_t round, struct error *error)
 {
     struct session *session = rounds->session;
     const struct plan_cell *cell = &rounds->plan->cells[number];
-    struct trial_spec spec = cell->spec;
-    spec.seed = schedule_round_seed(rounds->plan, round);
-    spec.spin_budget = rounds->cells[number].spin_budget;
-    spec.busy_steps_per_ns = session->busy_steps_per_ns;
-    spec.count_hardware = !get_text(session->context, "hardware_counters_unavailable", NULL);
-    json_t *record = json_copy(cell->identity);
-    put_number(record, "cell", (double)number);
-    put_number(record, "round", round);
-    put_number(record, "started_s", floor((double)(lb_now_ns() - session->origin_ns) / 1e6) / 1e3);
-    session->stage.events.continued = false;
-    if (trial_run(&session->stage, &spec, record, error))
-        return record;
-    json_decref(record);
-    error_prefix(error, "%s", cell_description(cell));
-    return NULL;
+    struct cell_state *state = &rounds->cells[number];
+    struct trial_order order = {schedule_round_seed(rounds->plan, round), state->spin_budget};
+    for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+        struct trial_place place = {&cell->identity, number, round,
+                                    floor((double)(lb_now_ns() - session->origin_ns) / 1e6) / 1e3};
+        struct trial_result result = trial_result_empty();
+        events_forget_suspension();
+        if (!cell->source->run(session_source_state(session, cell->source), cell, order, &result,
+                               error))
+            return FAIL_WITHIN(error, "%s", cell_description(cell));
+        if (events_interrupt())
+            return true;
+        if (events_suspended())
+            continue;
+        state->spin_budget = result.spin_budget;
+        warn_once(cell, state, &result);
+        return journal_append(&session->journal, trial_line(place, &result), error);
+    }
+    return FAIL(error,
+                "suspended and continued (SIGCONT) during %d trials in a row; nothing can be "
+                "measured like that",
+                MOST_ATTEMPTS);
 }
 
-static bool run_and_save(struct rounds *rounds, size_t number, uint32_t round, struct error *error)
+static bool run_trial(struct rounds *rounds, size_t number, uint32_t round, struct error *error)
 {
-    const struct events *events = &rounds->session->stage.events;
-    const struct plan_cell *cell = &rounds->plan->cells[number];
+    struct scope scope = scope_begin();
     progress_show(&rounds->progress);
-    json_t *record = NULL;
-    /* A window that was suspended has measured the pause, so that trial is run again. */
-    int attempts = 0;
-    do {
-        json_decref(record);
-        if (++attempts > MOST_ATTEMPTS)
-            return FAIL(error,
-                        "suspended and continued (SIGCONT) during %d trials in a row; "
-                        "nothing can be measured like that",
-                        MOST_ATTEMPTS);
-        record = attempt(rounds, number, round, error);
-    } while (record && events->continued && !events->interrupt);
-    bool ok = record != NULL;
-    if (ok && !events->interrupt) {
-        rounds->cells[number].spin_budget = usable_spin_budget(get_number(record, "spin_budget"));
-        warn_once(cell, &rounds->cells[number], record);
-        ok = journal_append(rounds->session->journal, record, error);
-    }
-    json_decref(record);
+    bool ok = run_and_save(rounds, number, round, error);
+    scope_end(scope);
+    double estimated_ns = (double)cell_estimated_ns(&rounds->plan->cells[number]);
     rounds->progress.trials_done++;
-    rounds->progress.estimated_done_ns += (double)cell_estimated_ns(cell);
-    rounds->progress.estimated_left_ns -= (double)cell_estimated_ns(cell);
+    rounds->progress.estimated_done_ns += estimated_ns;
+    rounds->progress.estimated_left_ns -= estimated_ns;
     return ok;
 }
 
@@ -134,23 +118,18 @@ static struct rounds rounds_of(struct session *session, const struct plan *plan)
                      .end_ns = session->end_ns},
     };
     for (size_t i = 0; i < plan->cell_count; i++)
-        rounds.cells[i].spin_budget = SPIN_BUDGET_INITIAL;
+        rounds.cells[i].spin_budget = NAN;
     return rounds;
-}
-
-static bool interrupted(const struct rounds *rounds)
-{
-    return rounds->session->stage.events.interrupt != 0;
 }
 
 static bool run_round(struct rounds *rounds, uint32_t round, struct error *error)
 {
     schedule_round(rounds->plan, round, rounds->order);
     bool ok = true;
-    for (size_t i = 0; ok && !interrupted(rounds) && i < rounds->plan->cell_count; i++) {
+    for (size_t i = 0; ok && !events_interrupt() && i < rounds->plan->cell_count; i++) {
         const bool *done = rounds->cells[rounds->order[i]].done;
         if (!done || !done[round])
-            ok = run_and_save(rounds, rounds->order[i], round, error);
+            ok = run_trial(rounds, rounds->order[i], round, error);
     }
     return ok;
 }
@@ -160,7 +139,7 @@ bool run_rounds(struct session *session, const struct plan *plan, const struct r
 {
     struct rounds rounds = rounds_of(session, plan);
     bool ok = !saved || skip_saved_trials(&rounds, saved, error);
-    for (uint32_t round = 0; ok && !interrupted(&rounds) && round < plan->runs; round++)
+    for (uint32_t round = 0; ok && !events_interrupt() && round < plan->runs; round++)
         ok = run_round(&rounds, round, error);
     progress_clear();
     return ok;
@@ -175,7 +154,7 @@ bool run_rounds_until(struct session *session, struct plan *plan, int64_t until_
     bool ok = true;
     for (uint32_t done = 0; ok && done < plan->runs;) {
         ok = run_round(&rounds, done++, error);
-        if (!ok || interrupted(&rounds))
+        if (!ok || events_interrupt())
             break;
         int64_t now_ns = lb_now_ns();
         double round_ns = (double)(now_ns - rounds.progress.started_ns) / done;

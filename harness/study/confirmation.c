@@ -3,7 +3,6 @@
 #include "harness/analysis/labels.h"
 #include "harness/catalog/conditions.h"
 #include "harness/catalog/params.h"
-#include "harness/support/json_values.h"
 #include "harness/support/memory.h"
 
 #include <math.h>
@@ -20,7 +19,7 @@ size_t choose_headlines(const struct analysis *analysis,
     const struct comparison *largest[VERDICT_COUNT] = {NULL};
     for (size_t i = 0; i < analysis->comparison_count; i++) {
         const struct comparison *row = analysis->comparisons[i];
-        if (!row->regime && !(row->caveats & CAVEAT_BIT(CAVEAT_CRASHED)) &&
+        if (!row->regime && !has_caveat(row->caveats, "crashed") &&
             distance(row) > distance(largest[row->verdict]))
             largest[row->verdict] = row;
     }
@@ -46,13 +45,15 @@ static bool is_replaced(const char *argument)
 static void add_axis(struct words *arguments, const struct run_record *run,
                      const struct comparison *headline, const char *option, const char *axis)
 {
-    const json_t *first = cell_axis_value(headline->baseline->record->identity, axis);
-    const json_t *second = cell_axis_value(headline->contender->record->identity, axis);
+    struct value first = identity_axis_value(&headline->baseline->record->identity, axis);
+    struct value second = identity_axis_value(&headline->contender->record->identity, axis);
     bool compared = strcmp(axis, headline->contender->record->compare) == 0;
-    if (first)
-        words_add(arguments, keep_format("%s%s", option, param_label(run, axis, first)));
-    if (second && (compared || !first))
-        words_add(arguments, keep_format("%s%s", option, param_label(run, axis, second)));
+    if (first.kind != VALUE_UNKNOWN)
+        words_add(arguments,
+                  keep_format("%s%s", option, param_label(run, (struct named_value){axis, first})));
+    if (second.kind != VALUE_UNKNOWN && (compared || first.kind == VALUE_UNKNOWN))
+        words_add(arguments, keep_format("%s%s", option,
+                                         param_label(run, (struct named_value){axis, second})));
 }
 
 bool confirmation_request(struct request *request, const struct request *original,
@@ -61,9 +62,10 @@ bool confirmation_request(struct request *request, const struct request *origina
 {
     struct words arguments = words_of(
         (const char *const[]){"--duration=2s", "--warmup=100ms", "--wait-window=50ms", NULL});
-    if (original->metric == METRIC_P99)
+    if (original->metric->needs_waits)
         arguments.items[2] = "--wait-window=2s";
-    words_add(&arguments, keep_format("--workload=%s", headline->contender->record->workload));
+    words_add(&arguments,
+              keep_format("--workload=%s", headline->contender->record->identity.workload));
     add_axis(&arguments, run, headline, "--", "primitive");
     add_axis(&arguments, run, headline, "--", "workers");
     for (size_t i = 0; i < original->setting_count; i++)
@@ -71,7 +73,7 @@ bool confirmation_request(struct request *request, const struct request *origina
     for (size_t i = 0; i < original->arguments.count; i++)
         if (!is_replaced(original->arguments.items[i]))
             words_add(&arguments, original->arguments.items[i]);
-    *request = request_empty();
+    *request = request_empty(original->sources);
     request->confirms = original->part;
     return request_replay(request, &arguments, error);
 }

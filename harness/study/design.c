@@ -1,14 +1,12 @@
 #include "harness/study/design.h"
 
-#include "harness/sources/postgres/installation.h"
+#include "harness/plan/source.h"
 #include "harness/study/confirmation.h"
-#include "harness/support/json_values.h"
 #include "harness/support/memory.h"
 #include "harness/support/quantity.h"
 
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
 #include <sys/param.h>
 
 /* Windows shrink until this many rounds fit, but not below the smallest scale. */
@@ -25,39 +23,37 @@ enum { WANTED_ROUNDS = 6, FEWEST_ROUNDS = 2 };
 static bool request_of_part(const struct study_design *design, const struct study_part *part,
                             struct request *request, struct error *error)
 {
-    *request = request_empty();
+    *request = request_empty(design->overrides->sources);
     request->part = part->name;
     uint64_t seed = (design->seed + (uint64_t)(part - design->study->parts)) & INT64_MAX;
     if (!request_replay(request, &part->arguments, error))
         return false;
     struct words overrides = {0};
-    for (size_t i = 0; i < design->overrides->arguments.count; i++) {
-        const char *argument = design->overrides->arguments.items[i];
-        if (request_uses_backends(request) || strstr(argument, "--pg-config=") != argument)
-            words_add(&overrides, argument);
-    }
+    struct error for_another_part;
+    for (size_t i = 0; i < design->overrides->arguments.count; i++)
+        if (request_takes(request, design->overrides->arguments.items[i], &for_another_part))
+            words_add(&overrides, design->overrides->arguments.items[i]);
     return request_replay(request, &overrides, error) &&
            request_set(request, "seed", keep_format("%" PRIu64, seed), error);
 }
 
-static json_t *part_record(const struct study_part *part, const char *unanswered)
+static struct part_record part_record_of(const struct study_part *part, const char *unanswered)
 {
-    json_t *record = json_object();
-    put_text(record, "name", part->name);
-    put_text(record, "question", part->question);
-    put_text(record, "unanswered", unanswered);
-    for (enum part_switch which = PART_OPTIONAL + 1; which < PART_SWITCH_COUNT; which++)
-        json_object_set_new(record, part_switch_names[which], json_boolean(part->switches[which]));
-    return record;
+    return (struct part_record){
+        .name = part->name,
+        .question = part->question,
+        .unanswered = unanswered ? keep_text(unanswered) : NULL,
+        .interaction = part->switches[PART_INTERACTION],
+        .ranking = part->switches[PART_RANKING],
+        .challenge = part->switches[PART_CHALLENGE],
+    };
 }
 
 static double windows_ns(const struct plan *plan)
 {
     double total_ns = 0;
-    for (size_t i = 0; i < plan->cell_count; i++) {
-        const struct trial_spec *spec = &plan->cells[i].spec;
-        total_ns += (double)(spec->warmup_ns + spec->wait_window_ns + spec->duration_ns);
-    }
+    for (size_t i = 0; i < plan->cell_count; i++)
+        total_ns += (double)cell_phases_ns(&plan->cells[i]);
     return total_ns;
 }
 
@@ -79,21 +75,7 @@ static bool is_affordable(const struct study_design *design, const struct study_
                      60e9));
 }
 
-/* What the user has installed is no fault of the study's file. Naming a bad one is an error. */
-static bool lacks_servers(const struct request *request, struct error *error)
-{
-    if (!request_uses_backends(request))
-        return false;
-    if (request->pg_configs.count == 0 && !installation_find(NULL, error))
-        return true;
-    if (request->pg_configs.count > 1 ||
-        strcmp(request->compare, condition_params[CONDITION_SERVER].name) != 0)
-        return false;
-    error_set(error, "it needs two installations, as in --pg-config=STOCK,PATCHED");
-    return true;
-}
-
-static bool plan_parts(struct study_design *design, json_t *records, struct error *error)
+static bool plan_parts(struct study_design *design, struct error *error)
 {
     const struct study *study = design->study;
     design->plans = KEEP(struct plan, study->part_count);
@@ -105,7 +87,8 @@ static bool plan_parts(struct study_design *design, json_t *records, struct erro
          part++) {
         struct request request;
         bool requested = request_of_part(design, part, &request, &cause);
-        bool lacking = requested && lacks_servers(&request, &cause);
+        /* What the user has installed is no fault of the study's file. */
+        bool lacking = requested && !request_is_installed(&request, &cause);
         bool planned =
             requested && !lacking &&
             plan_make(&design->plans[design->plan_count], &request, design->topology, &cause) &&
@@ -113,7 +96,8 @@ static bool plan_parts(struct study_design *design, json_t *records, struct erro
         if (!planned && !lacking && !part->switches[PART_OPTIONAL])
             return FAIL(error, "%s:%zu: [%s]: %s", study->source, part->line_number, part->name,
                         cause.message);
-        json_array_append_new(records, part_record(part, planned ? NULL : cause.message));
+        *APPEND(design->record.parts, design->record.part_count) =
+            part_record_of(part, planned ? NULL : cause.message);
         if (!planned && !*first_cause.message)
             first_cause = cause;
         if (planned)
@@ -126,7 +110,7 @@ static bool plan_parts(struct study_design *design, json_t *records, struct erro
 }
 
 /* A window that the study sets itself is left alone. */
-static bool shorten_windows(const struct study_design *design, struct plan *plan, double allowed_ns,
+static bool shorten_windows(struct study_design *design, struct plan *plan, double allowed_ns,
                             struct error *error)
 {
     double overhead_ns = (double)plan_round_ns(plan) - windows_ns(plan);
@@ -135,10 +119,9 @@ static bool shorten_windows(const struct study_design *design, struct plan *plan
     if (scale >= 1 || request.duration_ns != AUTOMATIC)
         return true;
     const char *text = keep_format("%.2g", fmax(scale, SMALLEST_SCALE) * request.window_scale);
-    json_array_append_new(json_object_get(design->record, "limits"),
-                          text_to_json(keep_format("To fit the budget, the windows of part '%s' "
-                                                   "were cut to %s of their usual length.",
-                                                   request.part, text)));
+    words_add(&design->record.limits, keep_format("To fit the budget, the windows of part '%s' "
+                                                  "were cut to %s of their usual length.",
+                                                  request.part, text));
     return request_set(&request, "window-scale", text, error) &&
            plan_make(plan, &request, design->topology, error);
 }
@@ -162,7 +145,7 @@ static bool fit_to_budget(struct study_design *design, struct error *error)
                 ceil((double)design->budget_ns * shortfall * 1.05 / 1e9));
 }
 
-static json_t *study_record(const struct study_design *design)
+static struct study_record study_record_of(const struct study_design *design)
 {
     const struct study *study = design->study;
     struct words command = words_of((const char *const[]){"harness", "study", NULL});
@@ -172,12 +155,12 @@ static json_t *study_record(const struct study_design *design)
         words_add(&command, shell_quoted(design->overrides->arguments.items[i]));
     if (design->overrides->seed == AUTOMATIC)
         words_add(&command, keep_format("--seed=%" PRIu64, design->seed));
-    json_t *record = keep_json(json_pack("{so so s[]}", "limits", words_to_json(&study->limits),
-                                         "published", words_to_json(&study->published), "parts"));
-    put_text(record, "name", study->name);
-    put_text(record, "title", study->title);
-    put_text(record, "question", study->question);
-    put_text(record, "command", words_join(&command, " "));
+    struct study_record record = {.name = study->name,
+                                  .title = study->title,
+                                  .question = study->question,
+                                  .command = words_join(&command, " "),
+                                  .published = study->published};
+    words_add_all(&record.limits, &study->limits);
     return record;
 }
 
@@ -192,7 +175,6 @@ bool design_study(struct study_design *design, struct error *error)
         design->study->pgbench ? MIN((int64_t)(budget_ns * PGBENCH_SHARE), LONGEST_PGBENCH_NS) : 0;
     design->sweep_ns = design->budget_ns - design->confirm_ns - design->pgbench_ns -
                        MIN((int64_t)(budget_ns * REPORT_SHARE), LONGEST_REPORT_NS);
-    design->record = study_record(design);
-    return plan_parts(design, json_object_get(design->record, "parts"), error) &&
-           fit_to_budget(design, error);
+    design->record = study_record_of(design);
+    return plan_parts(design, error) && fit_to_budget(design, error);
 }

@@ -19,8 +19,8 @@ struct study_design {
     int64_t sweep_ns;   /* for all the plans */
     int64_t confirm_ns; /* for the long windows after them */
     uint64_t seed;
-    bool impossible; /* no part can run here; the error gives one part's reason */
-    json_t *record;  /* for the header of the result file */
+    bool impossible;            /* no part can run here; the error gives one part's reason */
+    struct study_record record; /* for the header of the result file */
 };
 
 bool design_study(struct study_design *design, struct error *error);

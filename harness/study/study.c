@@ -17,14 +17,6 @@ struct parser {
     struct study_part common; /* what stands before the first part, and applies to all */
 };
 
-static struct words copy_of(const struct words *words)
-{
-    struct words copy = {0};
-    for (size_t i = 0; i < words->count; i++)
-        words_add(&copy, words->items[i]);
-    return copy;
-}
-
 static bool begin_part(struct parser *parser, const struct text_line *line, struct error *error)
 {
     struct study *study = parser->study;
@@ -43,7 +35,8 @@ static bool begin_part(struct parser *parser, const struct text_line *line, stru
     *part = parser->common;
     part->name = name;
     part->line_number = line->number;
-    part->arguments = copy_of(&parser->common.arguments);
+    part->arguments = (struct words){0};
+    words_add_all(&part->arguments, &parser->common.arguments);
     return true;
 }
 
@@ -101,7 +94,7 @@ static bool set_in_part(struct study_part *part, const char *key, const char *te
         if (strcmp(key, part_switch_names[i]) == 0)
             return set_switch(&part->switches[i], key, text, error);
     words_add(&part->arguments, keep_format("--%s=%s", key, text));
-    struct request trial = request_empty();
+    struct request trial = request_empty(NULL);
     return request_set(&trial, key, text, error);
 }
 

@@ -1,6 +1,8 @@
 #include "harness/study/study_run.h"
 
+#include "harness/process/events.h"
 #include "harness/run/rounds.h"
+#include "harness/sources/postgres/backends.h"
 #include "harness/sources/postgres/pgbench.h"
 #include "harness/study/confirmation.h"
 #include "harness/support/memory.h"
@@ -20,7 +22,7 @@ static bool confirm(struct session *session, const struct study_design *design,
                     int64_t until_ns, struct error *error)
 {
     const struct plan *original = design->plans;
-    while (strcmp(original->request.part, headline->contender->record->part) != 0)
+    while (strcmp(original->request.part, headline->contender->record->identity.part) != 0)
         original++;
     struct request request;
     struct plan plan;
@@ -37,7 +39,7 @@ static bool confirm(struct session *session, const struct study_design *design,
 static bool confirm_headlines(struct session *session, const struct study_design *design,
                               struct error *error)
 {
-    const struct run_record *run = journal_read(session->journal, error);
+    const struct run_record *run = journal_read(&session->journal, error);
     if (!run)
         return false;
     const struct comparison *headlines[MOST_CONFIRMATIONS];
@@ -45,44 +47,40 @@ static bool confirm_headlines(struct session *session, const struct study_design
     int64_t affordable = (session->end_ns - lb_now_ns() + NS_PER_S) / SHORTEST_CONFIRMATION_NS;
     count = MIN(count, (size_t)MAX(affordable, 1));
     bool ok = true;
-    for (size_t i = 0; ok && i < count && !session->stage.events.interrupt; i++)
+    for (size_t i = 0; ok && i < count && !events_interrupt(); i++)
         ok = confirm(session, design, run, headlines[i], i + 1,
                      end_of_share(session->end_ns, 1, (double)(count - i)), error);
     return ok;
 }
 
 /* First of all, so that the header can hold the figures. An interrupt is no failure. */
-static bool time_statements(struct session *session, const struct study_design *design,
+static bool time_statements(struct session *session, struct study_design *design,
                             struct error *error)
 {
-    const struct installation *servers[MAX_SERVERS] = {NULL};
-    for (const struct plan *plan = design->plans; plan < design->plans + design->plan_count; plan++)
-        for (const struct plan_cell *cell = plan->cells; cell < plan->cells + plan->cell_count;
-             cell++)
-            if (cell->spec.server)
-                servers[cell->spec.conditions[CONDITION_SERVER].integer] = cell->spec.server;
-    json_t *results = json_object();
-    json_object_set_new(design->record, "pgbench", results);
-    return pgbench_measure(&session->stage, servers, session->origin_ns + design->pgbench_ns,
-                           results, error) ||
-           session->stage.events.interrupt;
+    void *backends = session_source_state(session, &backend_source);
+    return !backends ||
+           pgbench_measure(backends, session->topology, session->origin_ns + design->pgbench_ns,
+                           &design->record, error) ||
+           events_interrupt();
 }
 
 static bool run_parts(struct session *session, void *state, struct error *error)
 {
     struct study_design *design = state;
+    if (!session_open(session, design->plans, design->plan_count, NULL, error))
+        return false;
     int64_t sweep_end_ns = session->origin_ns + design->pgbench_ns + design->sweep_ns;
     session->end_ns = sweep_end_ns + design->confirm_ns;
     bool ok =
         (design->pgbench_ns == 0 || time_statements(session, design, error)) &&
-        session_write_header(session, design->plans, design->plan_count, design->record, error);
+        session_write_header(session, design->plans, design->plan_count, &design->record, error);
     double shares_left = 1;
     for (size_t i = 0; ok && i < design->plan_count; i++) {
         ok = run_rounds_until(session, &design->plans[i],
                               end_of_share(sweep_end_ns, design->shares[i], shares_left), error);
         shares_left -= design->shares[i];
     }
-    return ok && (design->confirm_ns == 0 || session->stage.events.interrupt ||
+    return ok && (design->confirm_ns == 0 || events_interrupt() ||
                   confirm_headlines(session, design, error));
 }
 

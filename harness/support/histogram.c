@@ -73,6 +73,16 @@ double histogram_quantile(const struct histogram *histogram, double fraction)
     return NAN;
 }
 
+struct percentiles percentiles_of(const struct histogram *histogram)
+{
+    return (struct percentiles){
+        .p50_ns = histogram_quantile(histogram, 0.5),
+        .p99_ns = histogram_quantile(histogram, 0.99),
+        .p999_ns = histogram_quantile(histogram, 0.999),
+        .max_ns = histogram_count(histogram) > 0 ? (double)histogram->max_ns : NAN,
+    };
+}
+
 char *histogram_encode(const struct histogram *histogram)
 {
     char *text = NULL;

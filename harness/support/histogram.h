@@ -30,6 +30,16 @@ uint64_t histogram_count(const struct histogram *histogram);
 /* Interpolated within its bucket, and never above the maximum. NAN if there are no values. */
 double histogram_quantile(const struct histogram *histogram, double fraction);
 
+/* All NAN if nothing was timed. */
+struct percentiles {
+    double p50_ns;
+    double p99_ns;
+    double p999_ns;
+    double max_ns;
+};
+
+struct percentiles percentiles_of(const struct histogram *histogram);
+
 /* The counts in order, with "+N" for N empty buckets. The caller frees it. */
 char *histogram_encode(const struct histogram *histogram);
 /* Adds encoded counts, leaving max_ns alone; with NULL, only checks them. False if malformed. */

@@ -54,7 +54,7 @@ static const char *real_text(double real)
     const char *text = keep_format("%.12g", real);
     const char *exponent = strchr(text, 'e');
     if (!exponent)
-        return text;
+        return strchr(text, '.') ? text : keep_format("%s.0", text);
     return keep_format("%.*se%ld", (int)(exponent - text), text, strtol(exponent + 1, NULL, 10));
 }
 
@@ -112,6 +112,16 @@ const char *named_text(const struct named_values *list, const char *name, const 
 {
     struct value value = named_get(list, name);
     return value.kind == VALUE_TEXT ? value.text : otherwise;
+}
+
+struct named_values named_group(const struct named_values *list, const char *group)
+{
+    struct named_values members = {0};
+    size_t length = strlen(group);
+    for (size_t i = 0; i < list->count; i++)
+        if (strncmp(list->items[i].name, group, length) == 0 && list->items[i].name[length] == '.')
+            named_set(&members, list->items[i].name + length + 1, list->items[i].value);
+    return members;
 }
 
 bool named_equal(const struct named_values *a, const struct named_values *b)

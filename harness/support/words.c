@@ -136,6 +136,19 @@ bool words_choose(const struct words *valid, const char *kind, const char *name,
     return FAIL(error, "unknown %s '%.100s'; did you mean '%s'?%s", kind, name, nearest, choices);
 }
 
+bool starts_character(char byte)
+{
+    return ((unsigned char)byte & 0xc0) != 0x80;
+}
+
+size_t character_count(const char *text)
+{
+    size_t count = 0;
+    for (; *text; text++)
+        count += starts_character(*text);
+    return count;
+}
+
 const char *counted(size_t count, const char *noun)
 {
     return keep_format("%zu %s%s", count, noun, count == 1 ? "" : "s");

@@ -33,6 +33,9 @@ bool words_choose(const struct words *valid, const char *kind, const char *name,
 
 /* Cuts white space from both ends, in place. */
 char *trim(char *text);
+/* Of UTF-8 text. */
+bool starts_character(char byte);
+size_t character_count(const char *text);
 /* "1 trial", "2 trials" */
 const char *counted(size_t count, const char *noun);
 /* As one word for a POSIX shell. */

@@ -1,7 +1,8 @@
 add_library(harness_rig STATIC unit/scratch.c unit/simulation.c)
-target_link_libraries(harness_rig PUBLIC lockbench_core test_support)
+target_link_libraries(harness_rig PUBLIC lockbench_commands test_support)
 
-foreach(subject IN ITEMS histogram host_files placement quantities regimes schedule statistics)
+foreach(subject IN ITEMS histogram host_files placement quantities regimes schedule statistics
+    support)
   lockbench_unit_test(harness_${subject} SOURCES unit/test_${subject}.c LIBRARIES harness_rig)
 endforeach()
 # Plain arithmetic, and minutes of it under an emulator.
@@ -9,6 +10,9 @@ lockbench_unit_test(harness_verdicts SOURCES unit/test_verdicts.c LIBRARIES harn
 lockbench_unit_test(harness_trial SOURCES unit/test_trial.c LIBRARIES harness_rig LABEL long)
 
 add_subdirectory(fuzz)
+
+add_test(NAME harness_layers COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/layers.sh)
+set_tests_properties(harness_layers PROPERTIES LABELS "quick;native")
 
 # program_test(NAME LABEL...): program/NAME.sh, given the command that runs the program.
 function(program_test name)

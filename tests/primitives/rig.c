@@ -2,7 +2,7 @@
 
 #include "harness/catalog/catalog.h"
 #include "harness/catalog/params.h"
-#include "harness/check/stage/stage.h"
+#include "harness/check/fixture/fixture.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -54,11 +54,11 @@ bool ends_as(enum conformance_verdict expected, const char *phrase, const char *
     return false;
 }
 
-bool performs(const char *lock, uint32_t workers, bool (*script)(struct stage *stage))
+bool performs(const char *lock, uint32_t workers, bool (*script)(struct fixture *fixture))
 {
     struct conformance_subject subject = {.primitive = builtin(lock)};
     struct error error;
-    if (stage_perform(&subject, workers, script, &error))
+    if (fixture_run_script(&subject, workers, script, &error))
         return true;
     printf("\n    %s: %s\n", lock, error.message);
     return false;

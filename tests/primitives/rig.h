@@ -17,6 +17,6 @@ bool ends_as(enum conformance_verdict expected, const char *phrase, const char *
              const struct conformance_subject *subject);
 
 /* Whether a script runs to its end on a built-in lock, across processes. Prints why not. */
-bool performs(const char *lock, uint32_t workers, bool (*script)(struct stage *stage));
+bool performs(const char *lock, uint32_t workers, bool (*script)(struct fixture *fixture));
 
 #endif

@@ -2,8 +2,8 @@
  */
 #include "tests/primitives/rig.h"
 
-#include "harness/check/stage/direction.h"
-#include "harness/check/stage/steps.h"
+#include "harness/check/fixture/control.h"
+#include "harness/check/fixture/steps.h"
 #include "harness/check/stress.h"
 #include "tests/primitives/flawed_lock.h"
 #include "tests/primitives/unfair_locks.h"
@@ -55,7 +55,7 @@ static void the_lock_passes_without_a_flaw(void)
 }
 
 /* Free-running contention finds a race by chance, and a busy machine lowers the odds. */
-static bool eventually_fails(bool (*script)(struct stage *stage), enum flaw flaw,
+static bool eventually_fails(bool (*script)(struct fixture *fixture), enum flaw flaw,
                              const char *phrase)
 {
     enum { WORKERS = 4, ATTEMPTS = 50 };
@@ -63,14 +63,14 @@ static bool eventually_fails(bool (*script)(struct stage *stage), enum flaw flaw
                                           .params = &(union lb_value){.integer = flaw}};
     struct error error;
     for (int attempt = 0; attempt < ATTEMPTS; attempt++)
-        if (!stage_perform(&subject, WORKERS, script, &error))
+        if (!fixture_run_script(&subject, WORKERS, script, &error))
             return strstr(error.message, phrase);
     return false;
 }
 
-static bool stress_reads_and_writes(struct stage *stage)
+static bool stress_reads_and_writes(struct fixture *fixture)
 {
-    return stress(stage, STRESS_READS_AND_WRITES);
+    return stress(fixture, STRESS_READS_AND_WRITES);
 }
 
 static void missing_exclusion_is_caught(void)
@@ -152,13 +152,13 @@ static void a_failed_check_leaves_no_process(void)
     CU_ASSERT(waitpid(-1, NULL, WNOHANG) < 0 && errno == ECHILD);
 }
 
-static bool die_with_a_worker_blocked(struct stage *stage)
+static bool die_with_a_worker_blocked(struct fixture *fixture)
 {
-    return stage_run(stage, 0, &step_acquire, 0) && stage_block(stage, 1, &step_acquire, 0) &&
-           raise(SIGKILL) == 0;
+    return fixture_run(fixture, 0, &step_acquire, 0) &&
+           fixture_block(fixture, 1, &step_acquire, 0) && raise(SIGKILL) == 0;
 }
 
-static void workers_die_with_their_director(void)
+static void workers_die_with_their_controller(void)
 {
     enum { WORKERS = 2, DEADLINE_S = 20 };
     if (prctl(PR_SET_CHILD_SUBREAPER, 1) != 0)
@@ -188,7 +188,7 @@ int main(void)
         TEST_CASE(an_understated_size_is_caught),
         TEST_CASE(deaths_are_explained),
         TEST_CASE(a_failed_check_leaves_no_process),
-        TEST_CASE(workers_die_with_their_director),
+        TEST_CASE(workers_die_with_their_controller),
     };
     return RUN_SUITE("flaws", cases);
 }

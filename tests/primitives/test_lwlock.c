@@ -4,76 +4,76 @@
  */
 #include "tests/primitives/rig.h"
 
-#include "harness/check/stage/direction.h"
-#include "harness/check/stage/steps.h"
+#include "harness/check/fixture/control.h"
+#include "harness/check/fixture/steps.h"
 
 #include <sys/wait.h>
 
 enum { HOLDER, FIRST, SECOND, THIRD, FOURTH, WORKERS };
 
-static bool run(struct stage *stage, uint32_t worker, const struct step *step)
+static bool run(struct fixture *fixture, uint32_t worker, const struct step *step)
 {
-    return stage_run(stage, worker, step, 0);
+    return fixture_run(fixture, worker, step, 0);
 }
 
 /* These locks never spin for long, so there is no need to take CPU time as a sign of waiting. */
-static bool stays_asleep(struct stage *stage, uint32_t worker)
+static bool stays_asleep(struct fixture *fixture, uint32_t worker)
 {
-    return stage_await_blocked(stage, worker, INT64_MAX);
+    return fixture_await_blocked(fixture, worker, INT64_MAX);
 }
 
-static bool queue(struct stage *stage, uint32_t worker, const struct step *step)
+static bool queue(struct fixture *fixture, uint32_t worker, const struct step *step)
 {
-    stage_order(stage, worker, step, 0);
-    return stays_asleep(stage, worker);
+    fixture_order(fixture, worker, step, 0);
+    return stays_asleep(fixture, worker);
 }
 
-static bool freeze(struct stage *stage, uint32_t worker)
+static bool freeze(struct fixture *fixture, uint32_t worker)
 {
-    pid_t pid = stage->workers[worker].pid;
+    pid_t pid = fixture->workers[worker].pid;
     int status = 0;
     return (kill(pid, SIGSTOP) == 0 && waitpid(pid, &status, WUNTRACED) == pid &&
             WIFSTOPPED(status)) ||
-           FAIL(stage->error, "cannot stop worker %u", worker);
+           FAIL(fixture->error, "cannot stop worker %u", worker);
 }
 
-static bool thaw(struct stage *stage, uint32_t worker)
+static bool thaw(struct fixture *fixture, uint32_t worker)
 {
-    return kill(stage->workers[worker].pid, SIGCONT) == 0 ||
-           FAIL(stage->error, "cannot continue worker %u", worker);
+    return kill(fixture->workers[worker].pid, SIGCONT) == 0 ||
+           FAIL(fixture->error, "cannot continue worker %u", worker);
 }
 
-static bool has_woken(struct stage *stage, uint32_t worker, uint64_t expected)
+static bool has_woken(struct fixture *fixture, uint32_t worker, uint64_t expected)
 {
-    uint64_t wakeups = stage->workers[worker].counters.wakeups;
-    return wakeups == expected || FAIL(stage->error, "worker %u woke %ju others, not %ju", worker,
+    uint64_t wakeups = fixture->workers[worker].counters.wakeups;
+    return wakeups == expected || FAIL(fixture->error, "worker %u woke %ju others, not %ju", worker,
                                        (uintmax_t)wakeups, (uintmax_t)expected);
 }
 
-static bool enters_then(struct stage *stage, uint32_t worker, const struct step *step)
+static bool enters_then(struct fixture *fixture, uint32_t worker, const struct step *step)
 {
-    return stage_await(stage, worker) && run(stage, worker, step);
+    return fixture_await(fixture, worker) && run(fixture, worker, step);
 }
 
 /* Leaves FIRST woken but not yet running, and SECOND asleep behind it. */
-static bool wake_a_frozen_writer(struct stage *stage)
+static bool wake_a_frozen_writer(struct fixture *fixture)
 {
-    return run(stage, HOLDER, &step_acquire) && queue(stage, FIRST, &step_acquire) &&
-           queue(stage, SECOND, &step_acquire) && freeze(stage, FIRST) &&
-           run(stage, HOLDER, &step_release) && has_woken(stage, HOLDER, 1);
+    return run(fixture, HOLDER, &step_acquire) && queue(fixture, FIRST, &step_acquire) &&
+           queue(fixture, SECOND, &step_acquire) && freeze(fixture, FIRST) &&
+           run(fixture, HOLDER, &step_release) && has_woken(fixture, HOLDER, 1);
 }
 
-static bool writers_enter_in_turn(struct stage *stage, uint32_t earlier, uint32_t later)
+static bool writers_enter_in_turn(struct fixture *fixture, uint32_t earlier, uint32_t later)
 {
-    return stage_await(stage, earlier) && stays_asleep(stage, later) &&
-           run(stage, earlier, &step_release) && enters_then(stage, later, &step_release);
+    return fixture_await(fixture, earlier) && stays_asleep(fixture, later) &&
+           run(fixture, earlier, &step_release) && enters_then(fixture, later, &step_release);
 }
 
-static bool overtake_a_woken_writer(struct stage *stage)
+static bool overtake_a_woken_writer(struct fixture *fixture)
 {
-    return wake_a_frozen_writer(stage) && run(stage, THIRD, &step_acquire) && thaw(stage, FIRST) &&
-           stays_asleep(stage, FIRST) && run(stage, THIRD, &step_release) &&
-           writers_enter_in_turn(stage, SECOND, FIRST);
+    return wake_a_frozen_writer(fixture) && run(fixture, THIRD, &step_acquire) &&
+           thaw(fixture, FIRST) && stays_asleep(fixture, FIRST) &&
+           run(fixture, THIRD, &step_release) && writers_enter_in_turn(fixture, SECOND, FIRST);
 }
 
 static void a_newcomer_overtakes_and_the_loser_rejoins_at_the_tail(void)
@@ -81,12 +81,12 @@ static void a_newcomer_overtakes_and_the_loser_rejoins_at_the_tail(void)
     CU_ASSERT(performs("lwlock", WORKERS, overtake_a_woken_writer));
 }
 
-static bool release_while_a_wakeup_is_pending(struct stage *stage)
+static bool release_while_a_wakeup_is_pending(struct fixture *fixture)
 {
-    return wake_a_frozen_writer(stage) && run(stage, THIRD, &step_write) &&
-           run(stage, THIRD, &step_read) && has_woken(stage, THIRD, 0) &&
-           stays_asleep(stage, SECOND) && thaw(stage, FIRST) &&
-           writers_enter_in_turn(stage, FIRST, SECOND) && has_woken(stage, FIRST, 1);
+    return wake_a_frozen_writer(fixture) && run(fixture, THIRD, &step_write) &&
+           run(fixture, THIRD, &step_read) && has_woken(fixture, THIRD, 0) &&
+           stays_asleep(fixture, SECOND) && thaw(fixture, FIRST) &&
+           writers_enter_in_turn(fixture, FIRST, SECOND) && has_woken(fixture, FIRST, 1);
 }
 
 static void wakeups_are_suppressed_until_the_woken_waiter_runs(void)
@@ -94,12 +94,13 @@ static void wakeups_are_suppressed_until_the_woken_waiter_runs(void)
     CU_ASSERT(performs("lwlock", WORKERS, release_while_a_wakeup_is_pending));
 }
 
-static bool read_past_a_waiting_writer(struct stage *stage)
+static bool read_past_a_waiting_writer(struct fixture *fixture)
 {
-    return run(stage, HOLDER, &step_acquire_shared) && queue(stage, FIRST, &step_acquire) &&
-           run(stage, SECOND, &step_acquire_shared) && run(stage, HOLDER, &step_release_shared) &&
-           has_woken(stage, HOLDER, 0) && stays_asleep(stage, FIRST) &&
-           run(stage, SECOND, &step_release_shared) && enters_then(stage, FIRST, &step_release);
+    return run(fixture, HOLDER, &step_acquire_shared) && queue(fixture, FIRST, &step_acquire) &&
+           run(fixture, SECOND, &step_acquire_shared) &&
+           run(fixture, HOLDER, &step_release_shared) && has_woken(fixture, HOLDER, 0) &&
+           stays_asleep(fixture, FIRST) && run(fixture, SECOND, &step_release_shared) &&
+           enters_then(fixture, FIRST, &step_release);
 }
 
 static void readers_overtake_a_waiting_writer(void)
@@ -108,20 +109,21 @@ static void readers_overtake_a_waiting_writer(void)
 }
 
 /* The queue is reader, reader, writer, reader. */
-static bool release_to_a_mixed_queue(struct stage *stage)
+static bool release_to_a_mixed_queue(struct fixture *fixture)
 {
-    return run(stage, HOLDER, &step_acquire) && queue(stage, FIRST, &step_acquire_shared) &&
-           queue(stage, SECOND, &step_acquire_shared) && queue(stage, THIRD, &step_acquire) &&
-           queue(stage, FOURTH, &step_acquire_shared) && run(stage, HOLDER, &step_release) &&
-           stage_await(stage, FIRST) && stage_await(stage, SECOND) && stays_asleep(stage, THIRD);
+    return run(fixture, HOLDER, &step_acquire) && queue(fixture, FIRST, &step_acquire_shared) &&
+           queue(fixture, SECOND, &step_acquire_shared) && queue(fixture, THIRD, &step_acquire) &&
+           queue(fixture, FOURTH, &step_acquire_shared) && run(fixture, HOLDER, &step_release) &&
+           fixture_await(fixture, FIRST) && fixture_await(fixture, SECOND) &&
+           stays_asleep(fixture, THIRD);
 }
 
-static bool wake_every_reader(struct stage *stage)
+static bool wake_every_reader(struct fixture *fixture)
 {
-    return release_to_a_mixed_queue(stage) && has_woken(stage, HOLDER, 3) &&
-           enters_then(stage, FOURTH, &step_release_shared) &&
-           run(stage, FIRST, &step_release_shared) && run(stage, SECOND, &step_release_shared) &&
-           enters_then(stage, THIRD, &step_release);
+    return release_to_a_mixed_queue(fixture) && has_woken(fixture, HOLDER, 3) &&
+           enters_then(fixture, FOURTH, &step_release_shared) &&
+           run(fixture, FIRST, &step_release_shared) &&
+           run(fixture, SECOND, &step_release_shared) && enters_then(fixture, THIRD, &step_release);
 }
 
 static void a_reader_at_the_head_brings_every_queued_reader(void)
@@ -129,12 +131,12 @@ static void a_reader_at_the_head_brings_every_queued_reader(void)
     CU_ASSERT(performs("lwlock", WORKERS, wake_every_reader));
 }
 
-static bool wake_a_writer_ahead_of_a_reader(struct stage *stage)
+static bool wake_a_writer_ahead_of_a_reader(struct fixture *fixture)
 {
-    return run(stage, HOLDER, &step_acquire) && queue(stage, FIRST, &step_acquire) &&
-           queue(stage, SECOND, &step_read) && run(stage, HOLDER, &step_release) &&
-           has_woken(stage, HOLDER, 1) && enters_then(stage, FIRST, &step_release) &&
-           stage_await(stage, SECOND);
+    return run(fixture, HOLDER, &step_acquire) && queue(fixture, FIRST, &step_acquire) &&
+           queue(fixture, SECOND, &step_read) && run(fixture, HOLDER, &step_release) &&
+           has_woken(fixture, HOLDER, 1) && enters_then(fixture, FIRST, &step_release) &&
+           fixture_await(fixture, SECOND);
 }
 
 static void a_writer_at_the_head_is_woken_alone(void)
@@ -143,20 +145,21 @@ static void a_writer_at_the_head_is_woken_alone(void)
     CU_ASSERT(performs("lwlock-fair", WORKERS, wake_a_writer_ahead_of_a_reader));
 }
 
-static bool queue_behind_a_woken_writer(struct stage *stage)
+static bool queue_behind_a_woken_writer(struct fixture *fixture)
 {
-    return wake_a_frozen_writer(stage) && run(stage, THIRD, &step_try_acquire) &&
-           (!stage->workers[THIRD].try_succeeded || FAIL(stage->error, "a try overtook")) &&
-           queue(stage, THIRD, &step_acquire) && thaw(stage, FIRST) &&
-           enters_then(stage, FIRST, &step_release) && writers_enter_in_turn(stage, SECOND, THIRD);
+    return wake_a_frozen_writer(fixture) && run(fixture, THIRD, &step_try_acquire) &&
+           (!fixture->workers[THIRD].try_succeeded || FAIL(fixture->error, "a try overtook")) &&
+           queue(fixture, THIRD, &step_acquire) && thaw(fixture, FIRST) &&
+           enters_then(fixture, FIRST, &step_release) &&
+           writers_enter_in_turn(fixture, SECOND, THIRD);
 }
 
-static bool queue_behind_a_waiting_writer(struct stage *stage)
+static bool queue_behind_a_waiting_writer(struct fixture *fixture)
 {
-    return run(stage, HOLDER, &step_acquire_shared) && queue(stage, FIRST, &step_acquire) &&
-           queue(stage, SECOND, &step_read) && run(stage, HOLDER, &step_release_shared) &&
-           stage_await(stage, FIRST) && stays_asleep(stage, SECOND) &&
-           run(stage, FIRST, &step_release) && stage_await(stage, SECOND);
+    return run(fixture, HOLDER, &step_acquire_shared) && queue(fixture, FIRST, &step_acquire) &&
+           queue(fixture, SECOND, &step_read) && run(fixture, HOLDER, &step_release_shared) &&
+           fixture_await(fixture, FIRST) && stays_asleep(fixture, SECOND) &&
+           run(fixture, FIRST, &step_release) && fixture_await(fixture, SECOND);
 }
 
 static void the_fair_lock_lets_nobody_overtake(void)
@@ -165,12 +168,13 @@ static void the_fair_lock_lets_nobody_overtake(void)
     CU_ASSERT(performs("lwlock-fair", WORKERS, queue_behind_a_waiting_writer));
 }
 
-static bool wake_adjacent_readers(struct stage *stage)
+static bool wake_adjacent_readers(struct fixture *fixture)
 {
-    return release_to_a_mixed_queue(stage) && has_woken(stage, HOLDER, 2) &&
-           run(stage, FIRST, &step_release_shared) && run(stage, SECOND, &step_release_shared) &&
-           stage_await(stage, THIRD) && stays_asleep(stage, FOURTH) &&
-           run(stage, THIRD, &step_release) && enters_then(stage, FOURTH, &step_release_shared);
+    return release_to_a_mixed_queue(fixture) && has_woken(fixture, HOLDER, 2) &&
+           run(fixture, FIRST, &step_release_shared) &&
+           run(fixture, SECOND, &step_release_shared) && fixture_await(fixture, THIRD) &&
+           stays_asleep(fixture, FOURTH) && run(fixture, THIRD, &step_release) &&
+           enters_then(fixture, FOURTH, &step_release_shared);
 }
 
 static void the_fair_lock_batches_only_adjacent_readers(void)

@@ -7,8 +7,8 @@
  */
 #include "tests/primitives/rig.h"
 
-#include "harness/check/stage/direction.h"
-#include "harness/check/stage/steps.h"
+#include "harness/check/fixture/control.h"
+#include "harness/check/fixture/steps.h"
 #include "harness/support/memory.h"
 #include "primitives/spinlock/tuned_delay.h"
 
@@ -191,18 +191,18 @@ static void the_lock_is_stuck_after_1000_sleeps(void)
 }
 
 /* The lock is released as soon as the waiter is asleep, so a shorter sleep would show. */
-static bool time_first_sleeps(struct stage *stage)
+static bool time_first_sleeps(struct fixture *fixture)
 {
     enum { HOLDER, WAITER, ROUNDS = 20 };
-    const struct lb_lock_counters *counters = &stage->workers[WAITER].counters;
+    const struct lb_lock_counters *counters = &fixture->workers[WAITER].counters;
     int sleepy_rounds = 0;
     for (int round = 0; round < ROUNDS; round++) {
         uint64_t sleeps_before = counters->sleeps;
-        if (!stage_run(stage, HOLDER, &step_acquire, 0))
+        if (!fixture_run(fixture, HOLDER, &step_acquire, 0))
             return false;
         int64_t start_ns = lb_now_ns();
-        if (!stage_block(stage, WAITER, &step_write, 0) ||
-            !stage_run(stage, HOLDER, &step_release, 0) || !stage_await(stage, WAITER))
+        if (!fixture_block(fixture, WAITER, &step_write, 0) ||
+            !fixture_run(fixture, HOLDER, &step_release, 0) || !fixture_await(fixture, WAITER))
             return false;
         int64_t sleeps = (int64_t)(counters->sleeps - sleeps_before);
         CU_ASSERT(lb_now_ns() - start_ns >= sleeps * 1000000);

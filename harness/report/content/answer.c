@@ -28,35 +28,24 @@ static void add_crossovers(struct document *document, const struct part *part, b
                      words_join(&changes, ". On "), rest);
 }
 
-static const char *regime_effect(const struct comparison *row, enum metric metric)
+static const char *regime_effect(const struct comparison *row, const struct metric *metric)
 {
     return keep_format("%s when the CPUs are \"%s\"", effect_phrase(row, metric, NULL),
                        row->regime);
 }
 
-/* An overall verdict hides a comparison that one regime wins and another loses. */
 static void add_reversals(struct document *document, const struct analysis *analysis)
 {
-    const struct comparison *decided[2] = {NULL, NULL}; /* by verdict */
-    const char *example = NULL;
-    size_t reversals = 0;
-    for (size_t i = 0; i < analysis->comparison_count; i++) {
-        const struct comparison *row = analysis->comparisons[i];
-        if (!row->regime)
-            decided[VERDICT_FASTER] = decided[VERDICT_SLOWER] = NULL;
-        if (!row->regime || row->verdict > VERDICT_SLOWER || decided[row->verdict])
-            continue;
-        decided[row->verdict] = row;
-        if (decided[VERDICT_FASTER] && decided[VERDICT_SLOWER] && reversals++ == 0)
-            example = keep_format("against %s, %s has %s, but %s", row->baseline->arm_label,
-                                  cell_label(row->contender),
-                                  regime_effect(decided[VERDICT_FASTER], analysis->run->metric),
-                                  regime_effect(decided[VERDICT_SLOWER], analysis->run->metric));
-    }
-    if (example)
+    struct reversals all = reversals_of(analysis);
+    const struct comparison *won = all.first[VERDICT_FASTER];
+    if (all.count > 0)
         document_add(document, BLOCK_BULLET,
-                     "In %s the winner depends on the placement of the CPUs%s %s.",
-                     counted(reversals, "comparison"), reversals > 1 ? ". For one," : ":", example);
+                     "In %s the winner depends on the placement of the CPUs%s against %s, %s has "
+                     "%s, but %s.",
+                     counted(all.count, "comparison"), all.count > 1 ? ". For one," : ":",
+                     won->baseline->arm_label, cell_label(won->contender),
+                     regime_effect(won, analysis->run->metric),
+                     regime_effect(all.first[VERDICT_SLOWER], analysis->run->metric));
 }
 
 static double window_ns(const struct cell_record *cell)
@@ -68,7 +57,7 @@ static double window_ns(const struct cell_record *cell)
 }
 
 static void add_confirmation(struct document *document, const struct confirmation *confirmation,
-                             enum metric metric)
+                             const struct metric *metric)
 {
     static const char *const openings[] = {
         [CONFIRMATION_AGREES] = "Long windows agree with the short ones",
@@ -135,7 +124,7 @@ void add_answer(struct document *document, const struct analysis *analysis, bool
         for (size_t i = 0; i < confirmations.count; i++, confirmed++)
             add_confirmation(document, &confirmations.items[i], analysis->run->metric);
     }
-    if (confirmed == 0 && study_of(analysis->run))
+    if (confirmed == 0 && analysis->run->study)
         document_add(document, BLOCK_PARAGRAPH,
                      "The headline was not confirmed with long windows.");
 }

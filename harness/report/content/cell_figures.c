@@ -1,5 +1,4 @@
 #include "harness/report/content/sections.h"
-#include "harness/support/json_values.h"
 #include "harness/support/memory.h"
 #include "harness/support/quantity.h"
 
@@ -13,7 +12,7 @@ static struct words measure_row(const struct cell_summary *cell, const struct wo
 {
     struct words row = WORDS(format_number(cell->ops_per_second.value));
     for (size_t i = 1; i < headings->count; i++)
-        words_add(&row, format_number(get_number(cell->measures, headings->items[i])));
+        words_add(&row, format_number(named_number(&cell->measures, headings->items[i])));
     return row;
 }
 
@@ -21,7 +20,7 @@ static bool has_measure(const struct group *group, const struct words *names)
 {
     for (size_t i = 0; i < group->cell_count; i++)
         for (size_t j = 0; j < names->count; j++)
-            if (json_object_get(group->cells[i]->measures, names->items[j]))
+            if (named_find(&group->cells[i]->measures, names->items[j]))
                 return true;
     return false;
 }
@@ -40,7 +39,7 @@ static void add_table(struct document *document, const struct analysis *analysis
         table_add_heading(table, group->label);
         for (size_t j = 0; j < group->cell_count; j++) {
             const struct cell_summary *cell = group->cells[j];
-            bool unverified = cell->caveats & CAVEAT_BIT(CAVEAT_UNVERIFIED);
+            bool unverified = has_caveat(cell->caveats, "unverified");
             struct words row =
                 WORDS(keep_format("%s%s", cell->arm_label, unverified ? " [U]" : ""));
             struct words figures = make_row(cell, &headings);
@@ -83,24 +82,24 @@ static struct words hardware_row(const struct cell_summary *cell, const struct w
 /* A measure that is the same wherever it occurs needs a phrase, not a column. */
 static void add_measures(struct document *document, const struct analysis *analysis)
 {
-    json_t *first_seen = keep_json(json_object());
+    struct named_values first_seen = {0};
     struct words varying = WORDS("ops/s");
-    const char *name = NULL;
-    json_t *value = NULL;
     for (size_t i = 0; i < analysis->run->cell_count; i++) {
-        json_object_foreach (analysis->cells[i].measures, name, value) {
-            if (!json_object_get(first_seen, name))
-                json_object_set(first_seen, name, value);
-            else if (!json_equal(value, json_object_get(first_seen, name)))
-                words_add_once(&varying, name);
+        for (size_t j = 0; j < analysis->cells[i].measures.count; j++) {
+            struct named_value measure = analysis->cells[i].measures.items[j];
+            const struct value *first = named_find(&first_seen, measure.name);
+            if (!first)
+                named_set(&first_seen, measure.name, measure.value);
+            else if (!values_equal(measure.value, *first))
+                words_add_once(&varying, measure.name);
         }
     }
     struct words steady = {0};
-    json_object_foreach (first_seen, name, value)
-        if (!words_contain(&varying, name))
-            words_add(&steady,
-                      keep_format("%s %s", name, format_number(get_number(first_seen, name))));
-    if (json_object_size(first_seen) > 0)
+    for (size_t i = 0; i < first_seen.count; i++)
+        if (!words_contain(&varying, first_seen.items[i].name))
+            words_add(&steady, keep_format("%s %s", first_seen.items[i].name,
+                                           format_number(value_number(first_seen.items[i].value))));
+    if (first_seen.count > 0)
         document_add(document, BLOCK_HEADING, "Other measures");
     if (varying.count > 1)
         add_table(document, analysis, varying, measure_row);
@@ -117,24 +116,59 @@ static bool any_has(const struct analysis *analysis, enum rate rate)
     return false;
 }
 
-void add_cell_figures(struct document *document, const struct analysis *analysis)
+static bool any_trial_has(const struct run_record *run, enum tally tally)
 {
-    if (analysis->group_count == 0)
-        return;
+    for (size_t i = 0; i < run->trial_count; i++)
+        if (!isnan(run->trials[i]->tallies[tally]))
+            return true;
+    return false;
+}
+
+static bool any_waits_or_shares(const struct analysis *analysis)
+{
+    for (size_t i = 0; i < analysis->run->cell_count; i++)
+        if (!isnan(analysis->cells[i].waits.max_ns) || !isnan(analysis->cells[i].fairness))
+            return true;
+    return false;
+}
+
+static struct words cost_row(const struct cell_summary *cell, const struct words *headings)
+{
+    (void)headings;
+    return WORDS(format_time(cell->cpu_ns_per_op));
+}
+
+static void add_waits(struct document *document, const struct analysis *analysis)
+{
     document_add(document, BLOCK_HEADING, "Waits, fairness and cost");
     add_table(document, analysis, WORDS("p50", "p99", "p99.9", "max", "fairness", "CPU/op"),
               wait_row);
-    document_add(
-        document, BLOCK_PARAGRAPH,
-        "Waits are timed apart from throughput, and include one reading of the clock "
-        "(%s); with a rate, they run from an operation's planned start to its end. "
-        "Fairness is Jain's index: 1 is even.",
-        format_time(get_number(json_object_get(analysis->run->context, "clock"), "read_ns")));
+    document_add(document, BLOCK_PARAGRAPH,
+                 "Waits are timed apart from throughput, and include one reading of the clock "
+                 "(%s); with a rate, they run from an operation's planned start to its end. "
+                 "Fairness is Jain's index: 1 is even.",
+                 format_time(named_number(&analysis->run->context, "clock.read_ns")));
+}
+
+static void add_counters(struct document *document, const struct analysis *analysis)
+{
     add_table(document, analysis,
               WORDS("contended", "spins", "sleeps", "wakes", "switches", "faults"), counter_row);
     document_add(document, BLOCK_PARAGRAPH,
                  "Spins are per acquisition. Sleeps, wake-ups, context switches and page faults "
                  "are per second. A dash is a figure that could not be measured.");
+}
+
+void add_cell_figures(struct document *document, const struct analysis *analysis)
+{
+    if (any_waits_or_shares(analysis)) {
+        add_waits(document, analysis);
+    } else if (any_trial_has(analysis->run, TALLY_CPU_NS)) {
+        document_add(document, BLOCK_HEADING, "Cost");
+        add_table(document, analysis, WORDS("CPU/op"), cost_row);
+    }
+    if (any_trial_has(analysis->run, TALLY_ACQUISITIONS))
+        add_counters(document, analysis);
     if (any_has(analysis, RATE_CYCLES))
         add_table(document, analysis, WORDS("cycles/op", "instructions/op", "cache misses/op"),
                   hardware_row);

@@ -19,7 +19,7 @@ static void add_failures(struct words *sentences, const struct analysis *analysi
     for (size_t i = 0; i < analysis->run->cell_count; i++) {
         trials += analysis->cells[i].status_counts[status];
         if (analysis->cells[i].status_counts[status] > 0)
-            words_add_once(&locks, analysis->cells[i].record->primitive);
+            words_add_once(&locks, analysis->cells[i].record->identity.primitive);
     }
     if (trials > 0)
         words_add(sentences, keep_format("%s of %s %s", counted(trials, "trial"),
@@ -45,12 +45,12 @@ const char *figures_sentence(const struct analysis *analysis)
         highest = fmax(highest, rate);
         words_add(&figures, keep_format("%s%s with %s", format_number(rate),
                                         cell == first ? " operations a second" : "",
-                                        counted(cell->record->workers, "worker")));
+                                        counted(cell->record->identity.workers, "worker")));
     }
     if (!first)
         return "Nothing was measured that can be ranked.";
     if (one_series && figures.count <= MOST_NAMED)
-        return keep_format("%s ran %s at %s.", first->lock_label, first->record->workload,
+        return keep_format("%s ran %s at %s.", first->lock_label, first->record->identity.workload,
                            words_in_prose(&figures, "and"));
     return keep_format("Throughput ranged from %s to %s operations a second over %s.",
                        format_number(lowest), format_number(highest),
@@ -68,7 +68,7 @@ static const char *single_sentence(const struct analysis *analysis)
     return keep_format("%s %s %s on %s: %s times its %s (95%% interval %s).",
                        only->contender->arm_label, relations[only->verdict],
                        only->baseline->arm_label, group_label(only->contender),
-                       format_ratio(only->ratio.value), metric_phrase(analysis->run->metric),
+                       format_ratio(only->ratio.value), analysis->run->metric->phrase,
                        isnan(only->ratio.low) ? "unknown" : interval_phrase(&only->ratio));
 }
 
@@ -91,7 +91,7 @@ static const char *verdict_sentence(const struct analysis *analysis)
         for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
             total.verdicts[verdict] += standing->verdicts[verdict];
     }
-    const char *metric = metric_phrase(analysis->run->metric);
+    const char *metric = analysis->run->metric->phrase;
     if (baselines.count == 1 && records.count <= MOST_NAMED)
         return keep_format("Against %s, by %s, %s.", baselines.items[0], metric,
                            words_join(&records, "; "));
@@ -101,21 +101,6 @@ static const char *verdict_sentence(const struct analysis *analysis)
         total.settings, metric, some_in_prose(baselines, MOST_NAMED),
         total.verdicts[VERDICT_FASTER], total.verdicts[VERDICT_SLOWER],
         total.verdicts[VERDICT_EQUIVALENT], total.verdicts[VERDICT_INCONCLUSIVE]);
-}
-
-/* Comparisons in which one regime says faster and another slower. */
-static size_t count_reversals(const struct analysis *analysis)
-{
-    const unsigned both = 1U << VERDICT_FASTER | 1U << VERDICT_SLOWER;
-    size_t reversals = 0;
-    unsigned seen = 0;
-    for (size_t i = 0; i < analysis->comparison_count; i++) {
-        const struct comparison *row = analysis->comparisons[i];
-        bool counted_already = (seen & both) == both;
-        seen = row->regime ? seen | 1U << row->verdict : 0;
-        reversals += !counted_already && (seen & both) == both;
-    }
-    return reversals;
 }
 
 void add_regimes(struct document *document, const struct analysis *analysis)
@@ -133,7 +118,7 @@ void add_regimes(struct document *document, const struct analysis *analysis)
     }
     if (sets.count == 0)
         return;
-    size_t reversals = count_reversals(analysis);
+    size_t reversals = reversals_of(analysis).count;
     const char *consequence = "Each figure mixes these regimes.";
     if (analysis->comparison_count > 0)
         consequence =

@@ -1,7 +1,6 @@
 /* What a report cannot show, and how its figures came about. */
 #include "harness/report/content/phrases.h"
 #include "harness/report/content/sections.h"
-#include "harness/support/json_values.h"
 #include "harness/support/memory.h"
 #include "harness/support/quantity.h"
 
@@ -11,12 +10,12 @@
 
 static void add_size(struct document *document, const struct run_record *run)
 {
-    double cpus = get_number(run->context, "usable_cpus");
+    double cpus = named_number(&run->context, "usable_cpus");
     if (!(cpus >= 1 && cpus <= UINT32_MAX))
         return;
     size_t workers = 0;
     for (size_t i = 0; i < run->cell_count; i++)
-        workers = MAX(workers, run->cells[i]->workers);
+        workers = MAX(workers, run->cells[i]->identity.workers);
     const char *consequence =
         cpus == 1 ? "no two workers ever ran at once: it says nothing about contention among CPUs"
                   : keep_format("it says nothing about contention among more than %zu",
@@ -25,12 +24,12 @@ static void add_size(struct document *document, const struct run_record *run)
         consequence = keep_format("the run used at most %s", counted(workers, "worker"));
     document_add(document, BLOCK_BULLET, "It has %s%s, %s %s.%s",
                  counted((size_t)cpus, "usable CPU"),
-                 get_number(run->context, "numa_nodes") == 1 ? " and one NUMA node" : "",
+                 named_number(&run->context, "numa_nodes") == 1 ? " and one NUMA node" : "",
                  workers > 0 && (double)workers < cpus ? "but" : "so", consequence,
                  (double)workers > cpus ? " Settings with more workers than that measure "
                                           "time-sharing and preemption, not a larger machine."
                                         : "");
-    double quota = get_number(run->context, "cpu_quota");
+    double quota = named_number(&run->context, "cpu_quota");
     if (quota < cpus)
         document_add(document, BLOCK_BULLET,
                      "A quota allows the time of only %g CPUs, and can stop a lock's holder.",
@@ -39,7 +38,7 @@ static void add_size(struct document *document, const struct run_record *run)
 
 static void add_architecture(struct document *document, const struct run_record *run)
 {
-    const char *arch = get_text(run->context, "arch", NULL);
+    const char *arch = named_text(&run->context, "arch", NULL);
     if (!arch)
         return;
     struct words delays = delay_instructions_of(run);
@@ -62,7 +61,7 @@ void add_host_limits(struct document *document, const struct analysis *analysis)
                      "It is emulated: the run shows that the code works, and nothing about speed.");
     add_size(document, run);
     add_architecture(document, run);
-    const char *hypervisor = get_text(run->context, "hypervisor", NULL);
+    const char *hypervisor = named_text(&run->context, "hypervisor", NULL);
     if (hypervisor)
         document_add(document, BLOCK_BULLET,
                      "It is a virtual machine (%s). The hypervisor can move or stop its CPUs and "
@@ -83,7 +82,7 @@ void add_limits(struct document *document, const struct analysis *analysis)
 {
     document_add(document, BLOCK_HEADING, "What this host cannot show");
     add_host_limits(document, analysis);
-    struct words limits = get_words(study_of(analysis->run), "limits");
+    struct words limits = analysis->run->study ? analysis->run->study->limits : (struct words){0};
     if (limits.count == 0)
         words_add(&limits, "This is a microbenchmark: it measures a lock under a model of a "
                            "workload, not a whole server.");
@@ -100,7 +99,7 @@ void add_method(struct document *document, const struct analysis *analysis)
                  "workload's invariant. Each round runs every cell of a part once, in a shuffled "
                  "order. A ratio is the geometric mean of the rounds' ratios of %s, with Student's "
                  "95%% interval on their logarithms.",
-                 metric_phrase(analysis->run->metric));
+                 analysis->run->metric->phrase);
     document_add(document, BLOCK_PARAGRAPH,
                  "A contender is equivalent if its whole interval lies within %g%% of 1. Otherwise "
                  "it wins or loses only if the difference survives the Benjamini-Hochberg "

@@ -1,7 +1,6 @@
 /* What a workload measures besides speed, in the setting where the arms differ most in it. */
 #include "harness/analysis/labels.h"
 #include "harness/report/content/sections.h"
-#include "harness/support/json_values.h"
 #include "harness/support/memory.h"
 #include "harness/support/quantity.h"
 
@@ -23,7 +22,7 @@ static struct spread spread_in(const struct group *group, const char *name)
     double low = INFINITY;
     double high = -INFINITY;
     for (size_t i = 0; i < group->cell_count; i++) {
-        double value = get_number(group->cells[i]->measures, name);
+        double value = named_number(&group->cells[i]->measures, name);
         spread.lowest = value < low ? group->cells[i] : spread.lowest;
         spread.highest = value > high ? group->cells[i] : spread.highest;
         low = fmin(low, value);
@@ -44,7 +43,7 @@ static const char *format_measure(const char *name, double value)
 static const char *beside_speed(const struct cell_summary *cell, const char *name)
 {
     return keep_format("%s with %s (%s ops/s)",
-                       format_measure(name, get_number(cell->measures, name)), cell->arm_label,
+                       format_measure(name, named_number(&cell->measures, name)), cell->arm_label,
                        format_number(cell->ops_per_second.value));
 }
 
@@ -56,10 +55,10 @@ static const char *values_phrase(const struct spread *spread, const char *name, 
     double fastest = NAN;
     const struct group *group = spread->group;
     for (size_t i = 0; i < group->cell_count; i++)
-        zeros += get_number(group->cells[i]->measures, name) == 0;
+        zeros += named_number(&group->cells[i]->measures, name) == 0;
     for (size_t i = 0; i < group->cell_count; i++) {
         const struct cell_summary *cell = group->cells[i];
-        double value = get_number(cell->measures, name);
+        double value = named_number(&cell->measures, name);
         if (value == 0 && zeros > 1) {
             slowest = fmin(slowest, cell->ops_per_second.value);
             fastest = fmax(fastest, cell->ops_per_second.value);
@@ -80,12 +79,11 @@ void add_measures_answer(struct document *document, const struct analysis *analy
 {
     struct words names = {0};
     for (size_t i = 0; i < analysis->run->cell_count; i++) {
-        const char *name = NULL;
-        const json_t *value = NULL;
-        json_object_foreach (analysis->cells[i].measures, name, value)
-            if (json_is_number(value) &&
-                fnmatch("*_bytes", name, 0) != 0) /* sizes are no outcome */
-                words_add_once(&names, name);
+        const struct named_values *measures = &analysis->cells[i].measures;
+        for (size_t j = 0; j < measures->count; j++)
+            if (measures->items[j].value.kind != VALUE_UNKNOWN &&
+                fnmatch("*_bytes", measures->items[j].name, 0) != 0) /* sizes are no outcome */
+                words_add_once(&names, measures->items[j].name);
     }
     struct words zeros = {0};
     for (size_t i = 0; i < names.count; i++) {
@@ -96,7 +94,7 @@ void add_measures_answer(struct document *document, const struct analysis *analy
             struct spread spread = spread_in(&analysis->groups[j], name);
             widest = spread.width > widest.width ? spread : widest;
             if (spread.highest)
-                largest = fmax(largest, fabs(get_number(spread.highest->measures, name)));
+                largest = fmax(largest, fabs(named_number(&spread.highest->measures, name)));
         }
         if (!widest.highest || !widest.lowest)
             continue;

@@ -9,18 +9,6 @@
 #include <math.h>
 #include <string.h>
 
-const char *metric_phrase(enum metric metric)
-{
-    static const char *const phrases[] = {"throughput", "p99 wait", "CPU time per operation"};
-    return phrases[metric];
-}
-
-const char *metric_heading(enum metric metric)
-{
-    static const char *const headings[] = {"ops/s", "p99", "CPU/op"};
-    return headings[metric];
-}
-
 const char *without_full_stop(const char *text)
 {
     size_t length = strlen(text);
@@ -28,15 +16,15 @@ const char *without_full_stop(const char *text)
                                                  : text;
 }
 
-const char *metric_figure(enum metric metric, double value)
+const char *metric_figure(const struct metric *metric, double value)
 {
-    return metric == METRIC_THROUGHPUT ? format_number(value) : format_time(value);
+    return metric->is_time ? format_time(value) : format_number(value);
 }
 
-const char *cell_figure(const struct cell_summary *cell, enum metric metric)
+const char *cell_figure(const struct cell_summary *cell, const struct metric *metric)
 {
-    return metric_figure(metric, metric == METRIC_THROUGHPUT ? cell->ops_per_second.value
-                                                             : cell->judged.value);
+    return metric_figure(metric,
+                         metric == THROUGHPUT ? cell->ops_per_second.value : cell->judged.value);
 }
 
 const char *interval_phrase(const struct estimate *estimate)
@@ -48,14 +36,8 @@ const char *interval_phrase(const struct estimate *estimate)
 
 static const char *with_warnings(struct words notes, const struct comparison *comparison)
 {
-    static const char *const warnings[CAVEAT_COUNT] = {
-        [CAVEAT_CRASHED] = "some trials crashed", [CAVEAT_UNVERIFIED] = "unverified",
-        [CAVEAT_COLLAPSE] = "with collapses",     [CAVEAT_THROTTLED] = "throttled",
-        [CAVEAT_UNFAIR_WIN] = "an unfair winner",
-    };
-    for (enum caveat caveat = 0; caveat < CAVEAT_COUNT; caveat++)
-        if (warnings[caveat] && (comparison->caveats & CAVEAT_BIT(caveat)))
-            words_add(&notes, warnings[caveat]);
+    struct words warnings = caveat_warnings(comparison->caveats);
+    words_add_all(&notes, &warnings);
     return words_join(&notes, "; ");
 }
 
@@ -93,15 +75,15 @@ const char *short_estimate(const struct estimate *estimate)
     return keep_format("%s (%s)", digits_for(estimate, estimate->value), short_interval(estimate));
 }
 
-const char *effect_phrase(const struct comparison *comparison, enum metric metric,
+const char *effect_phrase(const struct comparison *comparison, const struct metric *metric,
                           const char *place)
 {
     const struct estimate *ratio = &comparison->ratio;
     const char *interval = isnan(ratio->low)
                                ? "one round, so no interval"
                                : keep_format("95%% interval %s", short_interval(ratio));
-    return keep_format("%s times the %s (%s)", digits_for(ratio, ratio->value),
-                       metric_phrase(metric), with_warnings(WORDS(interval, place), comparison));
+    return keep_format("%s times the %s (%s)", digits_for(ratio, ratio->value), metric->phrase,
+                       with_warnings(WORDS(interval, place), comparison));
 }
 
 const char *marked_ratio(const struct comparison *comparison)
@@ -116,8 +98,8 @@ const char *marks_legend(const struct run_record *run)
 {
     return keep_format("Ratios of %s%s, with 95%% intervals: + %s, - %s, = equivalent within "
                        "%g%%, ? inconclusive.",
-                       metric_phrase(run->metric),
-                       run->metric == METRIC_THROUGHPUT ? "" : " (below 1 is better)",
+                       run->metric->phrase,
+                       run->metric->higher_is_better ? "" : " (below 1 is better)",
                        verdict_word(VERDICT_FASTER, run->metric),
                        verdict_word(VERDICT_SLOWER, run->metric), run->margin * 100);
 }
@@ -125,8 +107,8 @@ const char *marks_legend(const struct run_record *run)
 const char *crossover_phrase(const struct crossover *change)
 {
     return keep_format("%s: between %u and %u workers, %s overtakes %s%s",
-                       change->after->setting_label, change->before->record->workers,
-                       change->after->record->workers, change->after->arm_label,
+                       change->after->setting_label, change->before->record->identity.workers,
+                       change->after->record->identity.workers, change->after->arm_label,
                        change->before->arm_label, change->overall ? " as the best of all" : "");
 }
 
@@ -140,19 +122,19 @@ const char *some_in_prose(struct words names, size_t most)
     return words_in_prose(&shown, "and");
 }
 
-const char *verdict_word(enum verdict verdict, enum metric metric)
+const char *verdict_word(enum verdict verdict, const struct metric *metric)
 {
-    if (metric == METRIC_THROUGHPUT || verdict > VERDICT_SLOWER)
+    if (metric->higher_is_better || verdict > VERDICT_SLOWER)
         return verdict_names[verdict];
     return verdict == VERDICT_FASTER ? "better" : "worse";
 }
 
 const char *standing_phrase(const struct standing *standing)
 {
-    return standing_phrase_by(standing, METRIC_THROUGHPUT);
+    return standing_phrase_by(standing, THROUGHPUT);
 }
 
-const char *standing_phrase_by(const struct standing *standing, enum metric metric)
+const char *standing_phrase_by(const struct standing *standing, const struct metric *metric)
 {
     struct words parts = {0};
     for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
@@ -185,7 +167,7 @@ const char *delay_instructions_phrase(const struct run_record *run)
         struct words locks = {0};
         for (size_t j = 0; j < run->cell_count; j++)
             if (strcmp(delay_of(run->cells[j]), instructions.items[i]) == 0)
-                words_add_once(&locks, run->cells[j]->primitive);
+                words_add_once(&locks, run->cells[j]->identity.primitive);
         instructions.items[i] =
             keep_format("%s (%s)", instructions.items[i], words_join(&locks, ", "));
     }
@@ -201,5 +183,5 @@ const char *incompleteness(const struct run_record *run)
         return *cut ? cut + 1 : NULL;
     return keep_format("This run is incomplete: %zu of %s finished.%s%s", run->trial_count,
                        counted(run->planned_trials, "planned trial"), cut,
-                       study_of(run) ? "" : " If it was saved, --resume finishes it.");
+                       run->study ? "" : " If it was saved, --resume finishes it.");
 }

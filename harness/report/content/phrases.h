@@ -4,16 +4,12 @@
 
 #include "harness/analysis/sweep.h"
 
-/* "throughput", "p99 wait" */
-const char *metric_phrase(enum metric metric);
-/* "ops/s", "p99" */
-const char *metric_heading(enum metric metric);
 /* For a clause that may have been written as a sentence. */
 const char *without_full_stop(const char *text);
 /* "12.3 M", "1.50 us" */
-const char *metric_figure(enum metric metric, double value);
+const char *metric_figure(const struct metric *metric, double value);
 /* The cell's figure by the metric; a throughput of 0 if every trial collapsed. */
-const char *cell_figure(const struct cell_summary *cell, enum metric metric);
+const char *cell_figure(const struct cell_summary *cell, const struct metric *metric);
 /* "0.981-1.012" */
 const char *interval_phrase(const struct estimate *estimate);
 /* "1.23 times (pgss, 2 workers)", with a warning if the row is unverified or unfair. */
@@ -21,11 +17,11 @@ const char *ratio_and_place(const struct comparison *comparison);
 /* "faster in 2 of 6 settings and slower in 4" */
 const char *standing_phrase(const struct standing *standing);
 /* The same, in the words of verdict_word. */
-const char *standing_phrase_by(const struct standing *standing, enum metric metric);
+const char *standing_phrase_by(const struct standing *standing, const struct metric *metric);
 /* "faster" and "slower" are "better" and "worse" when the metric is not throughput. */
-const char *verdict_word(enum verdict verdict, enum metric metric);
+const char *verdict_word(enum verdict verdict, const struct metric *metric);
 /* "1.23 times the throughput (95% interval 1.10-1.37; pgss, 2 workers)". No place with NULL. */
-const char *effect_phrase(const struct comparison *comparison, enum metric metric,
+const char *effect_phrase(const struct comparison *comparison, const struct metric *metric,
                           const char *place);
 /* "1.23 (1.10-1.37)" */
 const char *short_estimate(const struct estimate *estimate);

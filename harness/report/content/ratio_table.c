@@ -39,7 +39,7 @@ struct ratio_table {
     struct table *table;
     struct words baselines;
     struct words contenders;
-    enum metric metric;
+    const struct metric *metric;
     const char *last_heading;
     unsigned caveats;
 };
@@ -53,8 +53,8 @@ static void add_row(struct ratio_table *view, const struct group *group,
     if (strcmp(heading, view->last_heading) != 0)
         table_add_heading(view->table, heading);
     view->last_heading = heading;
-    struct words cells =
-        WORDS(keep_format("%u", baseline->record->workers), cell_figure(baseline, view->metric));
+    struct words cells = WORDS(keep_format("%u", baseline->record->identity.workers),
+                               cell_figure(baseline, view->metric));
     size_t first = cells.count;
     for (size_t i = 0; i < view->contenders.count; i++)
         words_add(&cells, "");
@@ -86,7 +86,7 @@ unsigned add_ratio_table(struct document *document, const struct analysis *analy
                      ? ""
                      : keep_format(", in the %zu of %zu settings with the largest effects", count,
                                    analysis->group_count));
-    struct words headings = WORDS("workers", metric_heading(view.metric));
+    struct words headings = WORDS("workers", view.metric->heading);
     for (size_t i = 0; i < view.contenders.count; i++)
         words_add(&headings, view.contenders.items[i]);
     view.table = document_add_table(document, "lrl", headings);
@@ -98,7 +98,7 @@ unsigned add_ratio_table(struct document *document, const struct analysis *analy
             if (!shown[i] || strcmp(group->cells[0]->setting_label, settings.items[setting]) != 0)
                 continue;
             for (size_t j = 0; j < group->cell_count; j++)
-                if (group->cells[j]->record->arm == 0)
+                if (group->cells[j]->record->identity.arm == 0)
                     add_row(&view, group, group->cells[j]);
         }
     }

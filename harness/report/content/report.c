@@ -1,10 +1,8 @@
 #include "harness/report/content/report.h"
 
 #include "harness/report/content/phrases.h"
-#include "harness/report/content/postgres_view.h"
 #include "harness/report/content/sections.h"
 #include "harness/report/plots/plots.h"
-#include "harness/support/json_values.h"
 #include "harness/support/memory.h"
 
 #include <stdint.h>
@@ -16,27 +14,26 @@ static const char *implied_question(const struct analysis *analysis)
 {
     struct words workloads = {0};
     for (size_t i = 0; i < analysis->run->cell_count; i++)
-        words_add_once(&workloads, analysis->run->cells[i]->workload);
+        words_add_once(&workloads, analysis->run->cells[i]->identity.workload);
     struct words arms = arm_labels_of(analysis);
     if (arms.count == 0)
         return "The file holds no trials.";
     return keep_format(arms.count == 1 ? "How does %s perform on %s, by %s?"
                                        : "How do %s compare on %s, by %s?",
                        some_in_prose(arms, MOST_ARMS_NAMED), words_in_prose(&workloads, "and"),
-                       metric_phrase(analysis->run->metric));
+                       analysis->run->metric->phrase);
 }
 
 static struct document *opening_of(const struct analysis *analysis, bool brief)
 {
-    const json_t *study = study_of(analysis->run);
+    struct study_record study =
+        analysis->run->study ? *analysis->run->study : (struct study_record){0};
     struct document *document = KEEP(struct document, 1);
-    document_add(document, BLOCK_TITLE, "%s",
-                 get_text(study, "title", get_text(study, "name", "Lockbench report")));
-    document_add(document, BLOCK_PARAGRAPH, "%s",
-                 get_text(study, "question", implied_question(analysis)));
+    document_add(document, BLOCK_TITLE, "%s", study.title ?: study.name ?: "Lockbench report");
+    document_add(document, BLOCK_PARAGRAPH, "%s", study.question ?: implied_question(analysis));
     document_add(document, BLOCK_HEADING, "The answer on this machine");
     add_answer(document, analysis, brief);
-    add_postgres(document, analysis);
+    add_servers(document, analysis);
     return document;
 }
 
@@ -70,30 +67,30 @@ static void add_evidence(struct document *document, const struct part *part)
         add_interaction_table(document, analysis);
 }
 
-void add_figures(struct document *document, const struct gallery *gallery, size_t first)
+void add_figures(struct document *document, const struct figure_list *figures, size_t first)
 {
-    for (size_t i = first; i < gallery->count; i++)
-        document_add_figure(document, gallery->figures[i]);
+    for (size_t i = first; i < figures->count; i++)
+        document_add_figure(document, figures->items[i]);
 }
 
-void add_drawing_problem(struct document *document, const struct gallery *gallery)
+void add_drawing_problem(struct document *document, const struct figure_list *figures)
 {
-    if (!gallery_is_open(gallery))
+    if (!figure_list_is_open(figures))
         document_add(document, BLOCK_PARAGRAPH,
                      "%s figures are missing (%s). The tables hold the same results.",
-                     gallery->count > 0 ? "Further" : "The", gallery->problem.message);
+                     figures->count > 0 ? "Further" : "The", figures->problem.message);
 }
 
-static void add_plots(struct document *document, struct gallery *gallery,
+static void add_plots(struct document *document, struct figure_list *figures,
                       const struct analysis *part)
 {
-    size_t first = gallery->count;
-    plot_heat_map(gallery, part);
-    plot_ratios(gallery, part);
-    plot_scaling(gallery, part);
-    plot_tails(gallery, part);
-    plot_tradeoffs(gallery, part);
-    add_figures(document, gallery, first);
+    size_t first = figures->count;
+    plot_heat_map(figures, part);
+    plot_ratios(figures, part);
+    plot_scaling(figures, part);
+    plot_tails(figures, part);
+    plot_tradeoffs(figures, part);
+    add_figures(document, figures, first);
 }
 
 const struct document *full_report_of(const struct analysis *analysis,
@@ -102,7 +99,7 @@ const struct document *full_report_of(const struct analysis *analysis,
     struct document *document = opening_of(analysis, false);
     add_limits(document, analysis);
     struct parts parts = parts_of(analysis);
-    struct gallery gallery = gallery_for(analysis->run);
+    struct figure_list figures = figure_list_for(analysis->run);
     bool problem_told = false;
     for (size_t i = 0; i < parts.count; i++) {
         if (!has_results(&parts.items[i]))
@@ -110,20 +107,20 @@ const struct document *full_report_of(const struct analysis *analysis,
         add_evidence(document, &parts.items[i]);
         if (illustration == WITHOUT_FIGURES || problem_told)
             continue;
-        add_plots(document, &gallery, &parts.items[i].analysis);
-        add_drawing_problem(document, &gallery);
-        problem_told = !gallery_is_open(&gallery);
+        add_plots(document, &figures, &parts.items[i].analysis);
+        add_drawing_problem(document, &figures);
+        problem_told = !figure_list_is_open(&figures);
     }
     add_published(document, analysis);
-    size_t drawn = gallery.count;
+    size_t drawn = figures.count;
     if (illustration == WITH_FIGURES)
-        plot_timeline(&gallery, analysis);
-    if (gallery.count > drawn || analysis->regimes.count > 0)
+        plot_timeline(&figures, analysis);
+    if (figures.count > drawn || analysis->regimes.count > 0)
         document_add(document, BLOCK_HEADING, "The host over time");
     add_regimes(document, analysis);
-    add_figures(document, &gallery, drawn);
+    add_figures(document, &figures, drawn);
     if (!problem_told)
-        add_drawing_problem(document, &gallery);
+        add_drawing_problem(document, &figures);
     add_verdicts(document, analysis);
     add_cell_figures(document, analysis);
     add_method(document, analysis);
@@ -164,7 +161,21 @@ const struct document *summary_of(const struct analysis *analysis)
     add_key_tables(document, analysis);
     add_limits(document, analysis);
     document_add(document, BLOCK_HEADING, "Host and command");
-    add_host(document, analysis->run->context);
+    add_host(document, &analysis->run->context);
     document_add(document, BLOCK_COMMAND, "%s", repeating_command(analysis->run));
+    return document;
+}
+
+const struct document *text_report_of(const struct analysis *analysis)
+{
+    if (analysis->run->study)
+        return full_report_of(analysis, WITHOUT_FIGURES);
+    struct document *document = KEEP(struct document, 1);
+    add_finding(document, analysis);
+    add_servers(document, analysis);
+    add_verdicts(document, analysis);
+    add_sweep(document, analysis);
+    add_cell_figures(document, analysis);
+    add_context(document, analysis);
     return document;
 }

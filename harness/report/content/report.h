@@ -12,5 +12,7 @@ const struct document *full_report_of(const struct analysis *analysis,
                                       enum illustration illustration);
 /* Short enough for a mailing list. */
 const struct document *summary_of(const struct analysis *analysis);
+/* Without figures, and for a plain run without the trappings of a study. */
+const struct document *text_report_of(const struct analysis *analysis);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "harness/analysis/parts.h"
 #include "harness/analysis/sweep.h"
-#include "harness/report/plots/gallery.h"
+#include "harness/report/plots/figure_list.h"
 #include "harness/report/render/document.h"
 
 /* The finding in a sentence, and whatever limits it. */
@@ -19,7 +19,7 @@ void add_context(struct document *document, const struct analysis *analysis);
 void add_warnings(struct document *document, const struct analysis *analysis);
 void add_regimes(struct document *document, const struct analysis *analysis);
 const char *figures_sentence(const struct analysis *analysis);
-void add_host(struct document *document, const json_t *context);
+void add_host(struct document *document, const struct named_values *context);
 const char *repeating_command(const struct run_record *run);
 
 /* Every part's answer in sentences. A brief one names fewer settings and crossovers. */
@@ -30,10 +30,12 @@ void add_challenge_answer(struct document *document, const struct part *parts, s
 void add_limits(struct document *document, const struct analysis *analysis);
 void add_host_limits(struct document *document, const struct analysis *analysis);
 void add_method(struct document *document, const struct analysis *analysis);
+/* The servers, each model against its real lock, and pgbench. */
+void add_servers(struct document *document, const struct analysis *analysis);
 void add_published(struct document *document, const struct analysis *analysis);
-/* The gallery's figures from that position on. */
-void add_figures(struct document *document, const struct gallery *gallery, size_t first);
-void add_drawing_problem(struct document *document, const struct gallery *gallery);
+/* The figures's figures from that position on. */
+void add_figures(struct document *document, const struct figure_list *figures, size_t first);
+void add_drawing_problem(struct document *document, const struct figure_list *figures);
 
 /* The rest take the analysis of one part. */
 void add_standings_answer(struct document *document, const struct analysis *analysis, bool brief);

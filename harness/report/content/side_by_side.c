@@ -4,7 +4,6 @@
 #include "harness/report/content/phrases.h"
 #include "harness/report/content/sections.h"
 #include "harness/report/plots/plots.h"
-#include "harness/support/json_values.h"
 #include "harness/support/memory.h"
 #include "harness/support/quantity.h"
 
@@ -21,7 +20,7 @@ const char *run_letter(size_t position)
 static const char *run_title(const struct run_set *runs, size_t position)
 {
     return keep_format("%s: %s", run_letter(position),
-                       get_text(runs->items[position]->run->context, "host", "unknown host"));
+                       named_text(&runs->items[position]->run->context, "host", "unknown host"));
 }
 
 static struct table *add_table_by_run(struct document *document, const struct run_set *runs,
@@ -45,9 +44,9 @@ static void add_flip(struct document *document, const struct run_set *runs,
             words_add(&sides[row->verdict],
                       keep_format("%s with %s", run_letter(i), short_estimate(&row->ratio)));
     }
-    enum metric metric = runs->items[0]->run->metric;
+    const struct metric *metric = runs->items[0]->run->metric;
     document_add(document, BLOCK_BULLET, "On %s, %s, %s against %s is %s in %s, but %s in %s.",
-                 match->place, counted(match->first->contender->record->workers, "worker"),
+                 match->place, counted(match->first->contender->record->identity.workers, "worker"),
                  match->contender, match->baseline, verdict_word(VERDICT_FASTER, metric),
                  words_in_prose(&sides[VERDICT_FASTER], "and"),
                  verdict_word(VERDICT_SLOWER, metric),
@@ -78,7 +77,7 @@ static void add_overview(struct document *document, const struct run_set *runs,
         counts[AGREEMENT_ALONE] == 0
             ? ""
             : keep_format(" Comparisons that only one run made: %zu.", counts[AGREEMENT_ALONE]),
-        metric_phrase(first->metric), first->margin * 100);
+        first->metric->phrase, first->margin * 100);
     for (size_t i = 0, told = 0; i < matches->count && told < MOST_FLIPS_TOLD; i++) {
         if (matches->items[i].agreement == AGREEMENT_FLIP) {
             add_flip(document, runs, &matches->items[i]);
@@ -91,7 +90,7 @@ static void add_overview(struct document *document, const struct run_set *runs,
 
 static bool is_copy(const struct run_record *a, const struct run_record *b)
 {
-    return json_equal(a->header, b->header) && a->trial_count > 0 && b->trial_count > 0 &&
+    return named_equal(&a->context, &b->context) && a->trial_count > 0 && b->trial_count > 0 &&
            strcmp(a->trials[0]->line, b->trials[0]->line) == 0;
 }
 
@@ -107,26 +106,24 @@ static void add_runs(struct document *document, const struct run_set *runs)
                 warning = keep_format(" It is a copy of %s, so their agreement means nothing.",
                                       run_letter(j));
         document_add(document, BLOCK_BULLET, "%s, %s, usable CPUs: %s; %s from %s, in %s.%s",
-                     run_title(runs, i), get_text(run->context, "cpu_model", "unknown CPU"),
-                     format_number(get_number(run->context, "usable_cpus")),
-                     counted(run->trial_count, "trial"), get_text(run->context, "date", "?"),
+                     run_title(runs, i), named_text(&run->context, "cpu_model", "unknown CPU"),
+                     format_number(named_number(&run->context, "usable_cpus")),
+                     counted(run->trial_count, "trial"), named_text(&run->context, "date", "?"),
                      run->name, warning);
     }
-    json_t *differences = context_differences(runs);
+    struct context_differences differences = context_differences_of(runs);
     document_add(document, BLOCK_HEADING, "What differs in their contexts");
-    if (json_object_size(differences) == 0) {
+    if (differences.names.count == 0) {
         document_add(document, BLOCK_PARAGRAPH,
                      "Nothing that was recorded, apart from dates, seeds and the commands below.");
         return;
     }
     struct table *table = add_table_by_run(document, runs, "l", NULL);
-    const char *name = NULL;
-    const json_t *values = NULL;
-    json_object_foreach (differences, name, values) {
-        struct words row = WORDS(name);
+    for (size_t j = 0; j < differences.names.count; j++) {
+        struct words row = WORDS(differences.names.items[j]);
         for (size_t i = 0; i < runs->count; i++) {
-            const json_t *value = json_array_get(values, i);
-            words_add(&row, json_is_null(value) ? "-" : json_as_text(value));
+            struct value value = named_get(&differences.by_run[i], differences.names.items[j]);
+            words_add(&row, value.kind == VALUE_UNKNOWN ? "-" : value_text(value));
         }
         table_add_row(table, row);
     }
@@ -140,12 +137,12 @@ static const char *series_of(const struct match *match)
 static unsigned add_match(struct table *table, const struct run_set *runs,
                           const struct match *match)
 {
-    uint32_t workers = match->first->contender->record->workers;
+    uint32_t workers = match->first->contender->record->identity.workers;
     struct words row = WORDS(counted(workers, "worker"));
     unsigned caveats = 0;
     for (size_t i = 0; i < runs->count; i++) {
         const struct comparison *own = match->by_run[i];
-        bool crowded = workers > get_number(runs->items[i]->run->context, "usable_cpus");
+        bool crowded = workers > named_number(&runs->items[i]->run->context, "usable_cpus");
         words_add(&row, own ? keep_format("%s%s", marked_ratio(own), crowded ? " *" : "") : "");
         caveats |= own ? own->caveats : 0;
     }
@@ -161,22 +158,17 @@ static void add_matches(struct document *document, const struct run_set *runs,
     if (matches->count == 0)
         return;
     document_add(document, BLOCK_HEADING, "Verdicts");
-    json_t *by_series = keep_json(json_object());
-    for (size_t i = 0; i < matches->count; i++) {
-        const char *series = series_of(&matches->items[i]);
-        if (!json_object_get(by_series, series))
-            json_object_set_new(by_series, series, json_array());
-        json_array_append_new(json_object_get(by_series, series), json_integer((json_int_t)i));
-    }
+    struct numbering series = {0};
+    size_t *series_numbers = KEEP(size_t, matches->count);
+    for (size_t i = 0; i < matches->count; i++)
+        series_numbers[i] = number_of(&series, series_of(&matches->items[i]));
     struct table *table = add_table_by_run(document, runs, "l", "verdicts");
     unsigned caveats = 0;
-    const char *series = NULL;
-    const json_t *members = NULL;
-    json_object_foreach (by_series, series, members) {
-        table_add_heading(table, series);
-        for (size_t i = 0; i < json_array_size(members); i++)
-            caveats |= add_match(table, runs,
-                                 &matches->items[json_integer_value(json_array_get(members, i))]);
+    for (size_t number = 0; number < series.texts.count; number++) {
+        table_add_heading(table, series.texts.items[number]);
+        for (size_t i = 0; i < matches->count; i++)
+            if (series_numbers[i] == number)
+                caveats |= add_match(table, runs, &matches->items[i]);
     }
     document_add(document, BLOCK_PARAGRAPH,
                  "%s A star marks more workers than that host has CPUs. Open means that fewer than "
@@ -188,8 +180,8 @@ static void add_matches(struct document *document, const struct run_set *runs,
 static void plot_matches(struct document *document, const struct run_set *runs,
                          const struct matches *matches)
 {
-    enum metric metric = runs->items[0]->run->metric;
-    struct gallery gallery = {0};
+    const struct metric *metric = runs->items[0]->run->metric;
+    struct figure_list figures = {0};
     struct chart chart = {.joined = true, .dodged = true};
     bool complete = true;
     for (size_t i = 0; i < runs->count; i++)
@@ -201,17 +193,17 @@ static void plot_matches(struct document *document, const struct run_set *runs,
             for (size_t i = 0; at->agreement == kind && i < runs->count; i++)
                 complete &=
                     !at->by_run[i] || add_ratio(&chart, series_of(at), i, at->by_run[i], metric, 0);
-    draw_chart_by_turns(&gallery, &chart, "runs",
+    draw_chart_by_turns(&figures, &chart, "runs",
                         keep_format("Each run's own ratios, %s", ratios_caption(metric, complete)));
-    add_figures(document, &gallery, 0);
-    add_drawing_problem(document, &gallery);
+    add_figures(document, &figures, 0);
+    add_drawing_problem(document, &figures);
 }
 
 static void add_cells(struct document *document, const struct run_set *runs,
                       const struct matches *matches)
 {
-    enum metric metric = runs->items[0]->run->metric;
-    document_add(document, BLOCK_HEADING, "Each run's %s", metric_phrase(metric));
+    const struct metric *metric = runs->items[0]->run->metric;
+    document_add(document, BLOCK_HEADING, "Each run's %s", metric->phrase);
     struct table *table = add_table_by_run(document, runs, "lr", NULL);
     const char *last_heading = "";
     unsigned caveats = 0;
@@ -224,7 +216,7 @@ static void add_cells(struct document *document, const struct run_set *runs,
         struct words row = WORDS(labelled->arm_label);
         for (size_t j = 0; j < runs->count; j++) {
             const struct cell_summary *cell = matches->cells[i].by_run[j];
-            unsigned own = cell ? cell->caveats & INHERITED_CAVEATS : 0;
+            unsigned own = cell ? inherited_caveats(cell->caveats) : 0;
             caveats |= own;
             words_add(&row, !cell ? ""
                                   : keep_format(own ? "%s [%s]" : "%s%s", cell_figure(cell, metric),
@@ -235,7 +227,7 @@ static void add_cells(struct document *document, const struct run_set *runs,
     document_add(document, BLOCK_PARAGRAPH,
                  "These are in %s. The runs were not interleaved, so no ratio or verdict is drawn "
                  "between columns.",
-                 metric == METRIC_THROUGHPUT ? "operations a second" : "units of time");
+                 metric->is_time ? "units of time" : "operations a second");
     add_caveat_legend(document, caveats);
 }
 

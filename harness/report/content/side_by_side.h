@@ -4,12 +4,8 @@
 
 #include "harness/analysis/agreement.h"
 #include "harness/report/content/report.h"
-#include "harness/report/formats.h"
 
 const struct document *side_by_side_of(const struct run_set *runs, enum illustration illustration);
-/* With one run, this is show_run. */
-void show_runs(const struct run_set *runs, enum format format, FILE *stream);
-
 /* "A" for the first, and "AA" after "Z". */
 const char *run_letter(size_t position);
 

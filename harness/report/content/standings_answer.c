@@ -40,7 +40,8 @@ static const char *places_phrase(struct rows rows, size_t most)
         struct words counts = {0};
         for (size_t j = 0; j < rows.count; j++)
             if (strcmp(rows.items[j]->contender->setting_label, settings.items[i]) == 0)
-                words_add(&counts, keep_format("%u", rows.items[j]->contender->record->workers));
+                words_add(&counts,
+                          keep_format("%u", rows.items[j]->contender->record->identity.workers));
         const char *workers = words_in_prose(&counts, "and");
         settings.items[i] = keep_format("%s (%s worker%s)", settings.items[i], workers,
                                         strcmp(workers, "1") == 0 ? "" : "s");
@@ -90,11 +91,11 @@ static const char *doubt_sentence(struct rows rows)
 static void add_standing(struct document *document, const struct analysis *analysis,
                          const struct standing *standing, bool brief)
 {
-    enum metric metric = analysis->run->metric;
+    const struct metric *metric = analysis->run->metric;
     size_t most_places = brief ? MOST_BRIEF_PLACES : MOST_PLACES;
     struct rows open = rows_with((struct rows){0}, analysis, standing, VERDICT_INCONCLUSIVE);
     document_add(document, BLOCK_BULLET, "Against %s, %s%s is %s.%s%s%s", standing->baseline,
-                 metric == METRIC_THROUGHPUT ? "" : keep_format("by %s, ", metric_phrase(metric)),
+                 metric->higher_is_better ? "" : keep_format("by %s, ", metric->phrase),
                  standing->contender, standing_phrase_by(standing, metric),
                  outcome_sentence(analysis, standing, standing->best_gain, most_places),
                  outcome_sentence(analysis, standing, standing->worst_loss, most_places),
@@ -121,6 +122,6 @@ void add_standings_answer(struct document *document, const struct analysis *anal
         document_add(document, BLOCK_BULLET,
                      "Inconclusive%s: the %s of %s cannot yet be told from that of %s.%s",
                      analysis->group_count > 1 ? " in every setting" : "",
-                     metric_phrase(analysis->run->metric), words_in_prose(&undecided, "and"),
+                     analysis->run->metric->phrase, words_in_prose(&undecided, "and"),
                      words_in_prose(&baselines, "and"), doubt_sentence(open));
 }

@@ -50,10 +50,10 @@ static size_t count_baselines(const struct comparison *rows, size_t count)
 static void add_cell(struct verdict_table *view, const struct cell_summary *cell,
                      const struct comparison *rows, size_t count, bool name_baselines)
 {
-    enum metric metric = view->analysis->run->metric;
+    const struct metric *metric = view->analysis->run->metric;
     const char *figure = cell_figure(cell, metric);
     if (count == 0 || name_baselines) {
-        bool is_baseline = view->analysis->comparison_count > 0 && cell->record->arm == 0;
+        bool is_baseline = view->analysis->comparison_count > 0 && cell->record->identity.arm == 0;
         const char *role = !cell->ranked ? "not ranked" : is_baseline ? "baseline" : "";
         table_add_row(view->table, WORDS(cell->arm_label, figure, "", "", "",
                                          with_caveats(view, role, cell->caveats)));
@@ -74,7 +74,7 @@ static void add_group(struct verdict_table *view, const struct group *group)
     table_add_heading(view->table, group->label);
     size_t baselines = 0;
     for (size_t i = 0; i < group->cell_count; i++)
-        baselines += group->cells[i]->record->arm == 0;
+        baselines += group->cells[i]->record->identity.arm == 0;
     size_t next = 0;
     for (size_t i = 0; i < group->cell_count; i++) {
         size_t first = next;
@@ -105,10 +105,9 @@ static void add_plain_throughput(struct verdict_table *view, const struct group 
 
 void add_caveat_legend(struct document *document, unsigned caveats)
 {
-    for (enum caveat caveat = 0; caveat < CAVEAT_COUNT; caveat++)
+    for (const struct caveat *caveat = caveat_table; caveat->key; caveat++)
         if (caveats & CAVEAT_BIT(caveat))
-            document_add(document, BLOCK_BULLET, "[%c] %s", caveat_texts[caveat].letter,
-                         caveat_texts[caveat].meaning);
+            document_add(document, BLOCK_BULLET, "[%c] %s", caveat->letter, caveat->meaning);
 }
 
 static void add_legend(struct document *document, const struct verdict_table *view)
@@ -120,8 +119,8 @@ static void add_legend(struct document *document, const struct verdict_table *vi
             "A ratio is the contender's %s over the baseline's, paired by round%s. "
             "Equivalent means within %g%%. The number after \"inconclusive\" estimates the "
             "rounds (--runs) that would settle it.",
-            metric_phrase(run->metric),
-            run->metric == METRIC_THROUGHPUT ? "" : ", so below 1 is better (\"faster\")",
+            run->metric->phrase,
+            run->metric->higher_is_better ? "" : ", so below 1 is better (\"faster\")",
             run->margin * 100);
     add_caveat_legend(document, view->caveats_used);
 }
@@ -156,8 +155,8 @@ void add_verdicts(struct document *document, const struct analysis *analysis)
     struct verdict_table view = {.analysis = analysis};
     document_add(document, BLOCK_HEADING, compared ? "Verdicts" : "Throughput");
     view.table = compared ? document_add_table(document, "lrrrll",
-                                               WORDS("", metric_heading(analysis->run->metric),
-                                                     "pairs", "ratio", "95% interval", "verdict"))
+                                               WORDS("", analysis->run->metric->heading, "pairs",
+                                                     "ratio", "95% interval", "verdict"))
                           : document_add_table(document, "lrlrl",
                                                WORDS("", "ops/s", "95% interval", "trials", ""));
     for (size_t i = 0; i < analysis->group_count; i++)

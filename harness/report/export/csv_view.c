@@ -1,8 +1,8 @@
 /* One row for each comparison, with its contender's figures, and one for each other cell. */
-#include "harness/report/export/json_rows.h"
-#include "harness/report/formats.h"
+#include "harness/report/content/side_by_side.h"
+#include "harness/report/export/export.h"
+#include "harness/report/export/fields.h"
 #include "harness/report/render/document.h"
-#include "harness/support/json_values.h"
 #include "harness/support/memory.h"
 
 #include <string.h>
@@ -67,30 +67,44 @@ static void print_text(FILE *stream, const char *text)
     fputs(quoted ? "\"" : "", stream);
 }
 
-static void print_field(FILE *stream, json_t *value)
+static struct value pairs_text(const struct named_values *list)
 {
-    struct words parts = {0};
-    const char *name = NULL;
-    const json_t *member = NULL;
-    json_object_foreach (value, name, member)
-        words_add(&parts, keep_format("%s=%s", name, json_as_text(member)));
-    for (size_t i = 0; i < json_array_size(value); i++)
-        words_add(&parts, json_as_text(json_array_get(value, i)));
-    if (json_is_string(value))
-        words_add(&parts, json_string_value(value));
-    if (json_is_number(value))
-        json_dumpf(value, stream, JSON_ONE_LINE);
-    else if (parts.count > 0)
-        print_text(stream, words_join(&parts, " "));
+    struct words pairs = {0};
+    for (size_t i = 0; i < list->count; i++)
+        words_add(&pairs,
+                  keep_format("%s=%s", list->items[i].name, value_text(list->items[i].value)));
+    return text_value(words_join(&pairs, " "));
 }
 
-static json_t *figures_of(const struct cell_summary *cell)
+static struct named_values fields_of(const struct cell_summary *cell,
+                                     const struct comparison *comparison)
 {
-    json_t *row = cell_to_json(cell);
-    put_number(row, "wait_p50_ns", cell->waits.p50_ns);
-    put_number(row, "wait_p99_ns", cell->waits.p99_ns);
-    put_number(row, "wait_p999_ns", cell->waits.p999_ns);
-    put_number(row, "wait_max_ns", cell->waits.max_ns);
+    const struct cell_identity *identity = &cell->record->identity;
+    struct named_values row = {0};
+    named_set(&row, "part", text_value(identity->part));
+    named_set(&row, "workload", text_value(identity->workload));
+    named_set(&row, "workers", integer_value(identity->workers));
+    named_set(&row, "params", pairs_text(&identity->params));
+    named_set(&row, "arm", integer_value(identity->arm));
+    named_set(&row, "primitive", text_value(identity->primitive));
+    named_set(&row, "primitive_params", pairs_text(&identity->primitive_params));
+    named_set(&row, "delay_instruction", text_value(cell->record->delay_instruction));
+    /* The cell's figures cover all rounds, so a regime's row must not carry them. */
+    if (!comparison || !comparison->regime) {
+        add_cell_fields(&row, cell);
+        named_set(&row, "wait_p50_ns", number_value(cell->waits.p50_ns));
+        named_set(&row, "wait_p99_ns", number_value(cell->waits.p99_ns));
+        named_set(&row, "wait_p999_ns", number_value(cell->waits.p999_ns));
+        named_set(&row, "wait_max_ns", number_value(cell->waits.max_ns));
+        named_set(&row, "measures", pairs_text(&cell->measures));
+    }
+    if (comparison) {
+        add_comparison_fields(&row, comparison);
+        named_set(&row, "baseline_primitive_params",
+                  pairs_text(&comparison->baseline->record->identity.primitive_params));
+    }
+    struct words caveats = caveat_keys(cell->caveats | (comparison ? comparison->caveats : 0));
+    named_set(&row, "caveats", text_value(words_join(&caveats, " ")));
     return row;
 }
 
@@ -98,38 +112,25 @@ static void print_row(FILE *stream, const struct run_record *run, const char *pr
                       const struct words *names, const struct cell_summary *cell,
                       const struct comparison *comparison)
 {
-    /* The cell's figures cover all rounds, so a regime's row must not carry them. */
-    json_t *row =
-        comparison && comparison->regime ? json_copy(cell->record->identity) : figures_of(cell);
-    if (comparison)
-        json_object_update_new(row, comparison_to_json(comparison));
-    struct words caveats = caveat_keys(cell->caveats | (comparison ? comparison->caveats : 0));
-    json_object_set_new(row, "caveats", words_to_json(&caveats));
-    put_text(row, "delay_instruction", cell->record->delay_instruction);
-    put_text(row, "metric", metric_names[run->metric]);
-    put_text(row, "run",
-             keep_format("%s%s %s", prefix, get_text(run->context, "host", "?"),
-                         get_text(run->context, "date", "?")));
+    struct scope scope = scope_begin();
+    struct named_values row = fields_of(cell, comparison);
+    named_set(&row, "metric", text_value(run->metric->name));
+    named_set(&row, "run",
+              text_value(keep_format("%s%s %s", prefix, named_text(&run->context, "host", "?"),
+                                     named_text(&run->context, "date", "?"))));
     for (size_t i = 0; i < names->count; i++) {
-        print_field(stream, json_object_get(row, names->items[i]));
+        struct value value = named_get(&row, names->items[i]);
+        if (value.kind == VALUE_TEXT)
+            print_text(stream, value.text);
+        else if (value.kind != VALUE_UNKNOWN)
+            fputs(value_text(value), stream);
         fputc(i + 1 < names->count ? ',' : '\n', stream);
     }
-    json_decref(row);
+    scope_end(scope);
 }
 
-void print_csv_heading(FILE *stream)
-{
-    struct words names = columns();
-    fprintf(stream, "%s\n", words_join(&names, ","));
-}
-
-void print_csv(const struct analysis *analysis, FILE *stream)
-{
-    print_csv_heading(stream);
-    print_csv_rows(analysis, "", stream);
-}
-
-void print_csv_rows(const struct analysis *analysis, const char *prefix, FILE *stream)
+/* The prefix goes before the host and date in the column "run". */
+static void print_rows(const struct analysis *analysis, const char *prefix, FILE *stream)
 {
     struct words names = columns();
     for (size_t i = 0; i < analysis->group_count; i++) {
@@ -145,4 +146,13 @@ void print_csv_rows(const struct analysis *analysis, const char *prefix, FILE *s
                 print_row(stream, analysis->run, prefix, &names, group->cells[j], NULL);
         }
     }
+}
+
+void print_csv(const struct run_set *runs, FILE *stream)
+{
+    struct words names = columns();
+    fprintf(stream, "%s\n", words_join(&names, ","));
+    for (size_t i = 0; i < runs->count; i++)
+        print_rows(runs->items[i], runs->count > 1 ? keep_format("%s: ", run_letter(i)) : "",
+                   stream);
 }

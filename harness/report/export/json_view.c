@@ -1,8 +1,8 @@
 /* Written row by row, so that a large run is never held as one tree. */
 #include "harness/analysis/sweep.h"
+#include "harness/report/export/export.h"
 #include "harness/report/export/json_rows.h"
-#include "harness/report/formats.h"
-#include "harness/support/json_values.h"
+#include "harness/results/json_values.h"
 
 static void print_owned(FILE *stream, const char *before, json_t *value)
 {
@@ -32,11 +32,11 @@ static json_t *crossovers_to_json(struct crossovers crossovers)
     for (size_t i = 0; i < crossovers.count; i++) {
         const struct crossover *change = &crossovers.items[i];
         json_array_append_new(
-            array,
-            json_pack("{ss si si ss ss sb}", "setting", change->after->setting_label,
-                      "from_workers", change->before->record->workers, "to_workers",
-                      change->after->record->workers, "winner_before", change->before->arm_label,
-                      "winner_after", change->after->arm_label, "overall", change->overall));
+            array, json_pack("{ss si si ss ss sb}", "setting", change->after->setting_label,
+                             "from_workers", change->before->record->identity.workers, "to_workers",
+                             change->after->record->identity.workers, "winner_before",
+                             change->before->arm_label, "winner_after", change->after->arm_label,
+                             "overall", change->overall));
     }
     return array;
 }
@@ -61,9 +61,9 @@ void print_json(const struct analysis *analysis, FILE *stream)
 {
     const struct run_record *run = analysis->run;
     fprintf(stream, "{\"format\":%d", RESULT_FORMAT_VERSION);
-    print_owned(stream, ",\n\"context\":", json_deep_copy(run->context));
+    fprintf(stream, ",\n\"context\":%s", run->context_json);
     print_owned(stream, ",\n\"compare\":", text_to_json(run->compare));
-    print_owned(stream, ",\n\"metric\":", text_to_json(metric_names[run->metric]));
+    print_owned(stream, ",\n\"metric\":", text_to_json(run->metric->name));
     print_owned(stream, ",\n\"margin\":", number_to_json(run->margin));
     print_owned(stream, ",\n\"complete\":", json_boolean(run->missing_trials == 0));
     print_owned(stream, ",\n\"planned_trials\":", number_to_json((double)run->planned_trials));
@@ -80,4 +80,22 @@ void print_json(const struct analysis *analysis, FILE *stream)
     print_owned(stream, "],\n\"crossovers\":", crossovers_to_json(crossovers_of(analysis)));
     print_owned(stream, ",\n\"standings\":", standings_to_json(standings_of(analysis, NULL)));
     fputs("}\n", stream);
+}
+
+void print_json_of_plans(const struct plan *plans, size_t count, FILE *stream)
+{
+    json_t *cells = json_array();
+    for (const struct plan *plan = plans; plan < plans + count; plan++) {
+        for (size_t i = 0; i < plan->cell_count; i++) {
+            json_t *cell = identity_to_json(&plan->cells[i].identity);
+            put_number(cell, "runs", plan->runs);
+            put_number(cell, "duration_ns", (double)plan->cells[i].spec.duration_ns);
+            json_array_append_new(cells, cell);
+        }
+    }
+    struct plan_totals totals = plan_totals_of(plans, count);
+    print_owned(stream, "",
+                json_pack("{sI sf so}", "planned_trials", (json_int_t)totals.trials,
+                          "estimated_seconds", totals.estimated_ns / 1e9, "cells", cells));
+    fputc('\n', stream);
 }

@@ -9,12 +9,12 @@ enum { MOST_TICKS = 6 };
 #define NARROWEST_SPAN 0.1
 #define LARGEST_VALUE 1e30
 
-bool axis_can_show(const struct axis *axis, double value)
+bool axis_can_show(const struct plot_axis *axis, double value)
 {
     return value < LARGEST_VALUE && value > (axis->linear ? -LARGEST_VALUE : 1 / LARGEST_VALUE);
 }
 
-void axis_include(struct axis *axis, double value)
+void axis_include(struct plot_axis *axis, double value)
 {
     if (!axis_can_show(axis, value))
         return;
@@ -23,7 +23,7 @@ void axis_include(struct axis *axis, double value)
     axis->used = true;
 }
 
-void axis_add_tick(struct axis *axis, double value, const char *text)
+void axis_add_tick(struct plot_axis *axis, double value, const char *text)
 {
     for (size_t i = 0; i < axis->tick_count; i++)
         if (axis->ticks[i].value == value)
@@ -31,7 +31,7 @@ void axis_add_tick(struct axis *axis, double value, const char *text)
     *APPEND(axis->ticks, axis->tick_count) = (struct tick){value, text};
 }
 
-static void add_round_tick(struct axis *axis, double value)
+static void add_round_tick(struct plot_axis *axis, double value)
 {
     static const char *const suffixes[][4] = {
         [UNIT_COUNT] = {"", " k", " M", " G"}, [UNIT_NS] = {" ns", " \u00b5s", " ms", " s"}};
@@ -45,7 +45,7 @@ static void add_round_tick(struct axis *axis, double value)
                                   axis->unit == UNIT_PLAIN ? "" : suffixes[axis->unit][step]));
 }
 
-static void add_even_ticks(struct axis *axis)
+static void add_even_ticks(struct plot_axis *axis)
 {
     double least = (axis->high - axis->low) / MOST_TICKS;
     double step = pow(10, floor(log10(least)));
@@ -54,7 +54,7 @@ static void add_even_ticks(struct axis *axis)
         add_round_tick(axis, (ceil(axis->low / step) + i) * step);
 }
 
-static void add_decade_ticks(struct axis *axis)
+static void add_decade_ticks(struct plot_axis *axis)
 {
     double decades = log10(axis->high / axis->low);
     int stride = (int)ceil(decades / MOST_TICKS);
@@ -74,12 +74,12 @@ static void add_decade_ticks(struct axis *axis)
     }
 }
 
-static double scaled(const struct axis *axis, double value)
+static double scaled(const struct plot_axis *axis, double value)
 {
     return axis->linear ? value : log(value);
 }
 
-void axis_settle(struct axis *axis, double margin)
+void axis_settle(struct plot_axis *axis, double margin)
 {
     if (!axis->used)
         axis_include(axis, 1);
@@ -98,7 +98,7 @@ void axis_settle(struct axis *axis, double margin)
         add_decade_ticks(axis);
 }
 
-double axis_position(const struct axis *axis, double value)
+double axis_position(const struct plot_axis *axis, double value)
 {
     double low = scaled(axis, axis->low);
     return fmin(1, fmax(0, (scaled(axis, value) - low) / (scaled(axis, axis->high) - low)));

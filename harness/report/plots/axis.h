@@ -12,7 +12,7 @@ struct tick {
     const char *text;
 };
 
-struct axis {
+struct plot_axis {
     const char *label;
     enum unit unit;
     bool linear; /* not logarithmic */
@@ -24,12 +24,12 @@ struct axis {
 };
 
 /* False for NAN, infinities, and what a logarithmic axis has no place for. */
-bool axis_can_show(const struct axis *axis, double value);
-void axis_include(struct axis *axis, double value);
-void axis_add_tick(struct axis *axis, double value, const char *text);
+bool axis_can_show(const struct plot_axis *axis, double value);
+void axis_include(struct plot_axis *axis, double value);
+void axis_add_tick(struct plot_axis *axis, double value, const char *text);
 /* Fixes the range, with a margin at each end as a share of it, and the ticks. */
-void axis_settle(struct axis *axis, double margin);
+void axis_settle(struct plot_axis *axis, double margin);
 /* Values beyond the range lie on its ends. */
-double axis_position(const struct axis *axis, double value);
+double axis_position(const struct plot_axis *axis, double value);
 
 #endif

@@ -35,7 +35,7 @@ size_t chart_series(struct chart *chart, const char *label, size_t style)
     return chart->series_count - 1;
 }
 
-void panel_add(struct panel *panel, struct point point)
+void panel_add(struct panel *panel, struct plot_point point)
 {
     if (point.series < MAX_SERIES && axis_can_show(&panel->x, point.x) &&
         axis_can_show(&panel->y, point.y))
@@ -92,8 +92,8 @@ static void settle_axes(struct panel *panel, const struct chart *chart)
     }
     if (panel->reference_y != 0)
         axis_include(&panel->y, panel->reference_y);
-    const struct axis tight = panel->y;
-    for (const struct point *at = panel->points; at && at < panel->points + panel->point_count;
+    const struct plot_axis tight = panel->y;
+    for (const struct plot_point *at = panel->points; at && at < panel->points + panel->point_count;
          at++) {
         if (!isnan(at->low)) {
             axis_include(&panel->y, fmax(at->low, tight.low / WIDEST_STRETCH));
@@ -104,7 +104,7 @@ static void settle_axes(struct panel *panel, const struct chart *chart)
     axis_settle(&panel->y, 0.06);
 }
 
-static void add_ticks(struct script *script, const char *name, const struct axis *axis)
+static void add_ticks(struct script *script, const char *name, const struct plot_axis *axis)
 {
     struct words ticks = {0};
     for (size_t i = 0; i < axis->tick_count; i++) {
@@ -163,8 +163,8 @@ static double dodge_of(const struct chart *chart, const struct panel *panel, siz
 
 static int by_x(const void *left, const void *right)
 {
-    const struct point *a = left;
-    const struct point *b = right;
+    const struct plot_point *a = left;
+    const struct plot_point *b = right;
     return (a->x > b->x) - (a->x < b->x);
 }
 
@@ -177,7 +177,8 @@ static void add_series(struct script *script, struct words *clauses, const struc
     size_t counts[2] = {0}; /* filled, hollow */
     bool has_intervals = false;
     fprintf(script->stream, "$s%zu << END\n", number);
-    for (const struct point *at = panel->points; at < panel->points + panel->point_count; at++) {
+    for (const struct plot_point *at = panel->points; at < panel->points + panel->point_count;
+         at++) {
         if (at->series != number)
             continue;
         double low = axis_position(&panel->y, isnan(at->low) ? at->y : at->low);
@@ -262,10 +263,10 @@ static bool shows_a_point(const struct chart *chart)
     return false;
 }
 
-void draw_chart(struct gallery *gallery, const struct chart *chart, const char *kind,
+void draw_chart(struct figure_list *figures, const struct chart *chart, const char *kind,
                 const char *caption)
 {
-    if (!gallery_is_open(gallery) || !shows_a_point(chart))
+    if (!figure_list_is_open(figures) || !shows_a_point(chart))
         return;
     size_t columns = chart->stacked || chart->panel_count == 1 ? 1 : 2;
     size_t rows = (chart->panel_count + columns - 1) / columns;
@@ -291,10 +292,10 @@ void draw_chart(struct gallery *gallery, const struct chart *chart, const char *
     if (chart->series_count > MAX_SERIES)
         caption = keep_format("%s Only the first %d of %zu series are drawn.", caption, MAX_SERIES,
                               chart->series_count);
-    gallery_draw(gallery, &script, kind, caption);
+    figure_list_draw(figures, &script, kind, caption);
 }
 
-void draw_chart_by_turns(struct gallery *gallery, struct chart *chart, const char *kind,
+void draw_chart_by_turns(struct figure_list *figures, struct chart *chart, const char *kind,
                          const char *caption)
 {
     size_t count = MIN(chart->series_count, MAX_SERIES);
@@ -302,7 +303,7 @@ void draw_chart_by_turns(struct gallery *gallery, struct chart *chart, const cha
     for (size_t turn = 0; turn < turns; turn++) {
         for (size_t i = 0; i < count; i++)
             chart->series[i].muted = i * turns / count != turn;
-        draw_chart(gallery, chart, kind,
+        draw_chart(figures, chart, kind,
                    turns == 1 ? caption
                               : keep_format("%s Set %zu of %zu; the other sets are in grey.",
                                             caption, turn + 1, turns));

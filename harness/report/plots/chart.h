@@ -3,7 +3,7 @@
 #define LOCKBENCH_HARNESS_REPORT_PLOTS_CHART_H
 
 #include "harness/report/plots/axis.h"
-#include "harness/report/plots/gallery.h"
+#include "harness/report/plots/figure_list.h"
 
 /* Seven colours and six shapes tell 42 series apart. */
 enum { COLOUR_COUNT = 7, SHAPE_COUNT = 6, MAX_SERIES = COLOUR_COUNT * SHAPE_COUNT };
@@ -15,7 +15,7 @@ struct series {
     bool muted;         /* a grey line behind the others, and not in the legend */
 };
 
-struct point {
+struct plot_point {
     size_t series;
     double x;
     double y;
@@ -26,9 +26,9 @@ struct point {
 
 struct panel {
     const char *title;
-    struct axis x;
-    struct axis y;
-    struct point *points;
+    struct plot_axis x;
+    struct plot_axis y;
+    struct plot_point *points;
     size_t point_count;
     double reference_y; /* a line across, unless 0 */
     double cpus;        /* unless 0, x is workers, and those beyond this are shaded */
@@ -48,12 +48,12 @@ struct chart {
 /* The position of the series with that label, which is added if it is new. */
 size_t chart_series(struct chart *chart, const char *label, size_t style);
 /* Leaves out a point that the axes cannot show. */
-void panel_add(struct panel *panel, struct point point);
+void panel_add(struct panel *panel, struct plot_point point);
 /* Draws nothing if no point would be seen. */
-void draw_chart(struct gallery *gallery, const struct chart *chart, const char *kind,
+void draw_chart(struct figure_list *figures, const struct chart *chart, const char *kind,
                 const char *caption);
 /* In as many figures as give each series a colour of its own, with the other series in grey. */
-void draw_chart_by_turns(struct gallery *gallery, struct chart *chart, const char *kind,
+void draw_chart_by_turns(struct figure_list *figures, struct chart *chart, const char *kind,
                          const char *caption);
 
 #endif

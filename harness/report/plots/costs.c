@@ -1,7 +1,6 @@
 /* What speed costs in waits, fairness and CPU time, in a few of the most contended settings. */
 #include "harness/analysis/labels.h"
 #include "harness/report/plots/plots.h"
-#include "harness/support/json_values.h"
 #include "harness/support/memory.h"
 
 #include <math.h>
@@ -20,12 +19,12 @@ struct selection {
 /* A setting's most workers, and its most that still have a CPU each, if that is more than one. */
 static bool is_peak(const struct analysis *analysis, const struct cell_summary *cell)
 {
-    double cpus = get_number(analysis->run->context, "usable_cpus");
-    uint32_t workers = cell->record->workers;
+    double cpus = named_number(&analysis->run->context, "usable_cpus");
+    uint32_t workers = cell->record->identity.workers;
     for (size_t i = 0; i < analysis->group_count; i++) {
         const struct cell_summary *other = analysis->groups[i].cells[0];
-        if (other->record->workers > workers &&
-            (workers == 1 || (workers <= cpus) == (other->record->workers <= cpus)) &&
+        if (other->record->identity.workers > workers &&
+            (workers == 1 || (workers <= cpus) == (other->record->identity.workers <= cpus)) &&
             strcmp(other->setting_label, cell->setting_label) == 0)
             return false;
     }
@@ -36,11 +35,11 @@ static bool is_peak(const struct analysis *analysis, const struct cell_summary *
 static struct selection busiest_groups(const struct analysis *analysis, size_t most)
 {
     struct selection peaks = {0};
-    double cpus = get_number(analysis->run->context, "usable_cpus");
+    double cpus = named_number(&analysis->run->context, "usable_cpus");
     for (int crowded = 0; crowded <= 1; crowded++) {
         for (size_t i = 0; i < analysis->group_count; i++) {
             const struct cell_summary *cell = analysis->groups[i].cells[0];
-            if ((cell->record->workers > cpus) == crowded && is_peak(analysis, cell))
+            if ((cell->record->identity.workers > cpus) == crowded && is_peak(analysis, cell))
                 *APPEND(peaks.groups, peaks.count) = &analysis->groups[i];
         }
     }
@@ -74,11 +73,11 @@ static void add_tail(struct panel *panel, size_t series, const struct cell_summa
         if (count == 0 || (fraction < 1 && count * (1 - fraction) < 1))
             continue;
         double wait_ns = fraction < 1 ? histogram_quantile(&waits, fraction) : (double)waits.max_ns;
-        panel_add(panel, (struct point){series, (double)i, fmax(1, wait_ns), NAN, NAN, false});
+        panel_add(panel, (struct plot_point){series, (double)i, fmax(1, wait_ns), NAN, NAN, false});
     }
 }
 
-void plot_tails(struct gallery *gallery, const struct analysis *analysis)
+void plot_tails(struct figure_list *figures, const struct analysis *analysis)
 {
     struct selection selection = busiest_groups(analysis, MOST_TAIL_PANELS);
     struct chart chart = {.joined = true};
@@ -89,15 +88,15 @@ void plot_tails(struct gallery *gallery, const struct analysis *analysis)
                                 .x = {.label = "percentile of waits", .linear = true},
                                 .y = {.label = "wait (log)", .unit = UNIT_NS}};
         for (size_t j = 0; j < group->cell_count; j++)
-            add_tail(panel, series_of_cell(gallery, &chart, group->cells[j]), group->cells[j]);
+            add_tail(panel, series_of_cell(figures, &chart, group->cells[j]), group->cells[j]);
     }
-    draw_chart_by_turns(gallery, &chart, "tails",
+    draw_chart_by_turns(figures, &chart, "tails",
                         keep_format("The tail of the waits, over all trials; lower is better. A "
                                     "wait includes one reading of the clock.%s",
                                     coverage(analysis, selection)));
 }
 
-void plot_tradeoffs(struct gallery *gallery, const struct analysis *analysis)
+void plot_tradeoffs(struct figure_list *figures, const struct analysis *analysis)
 {
     struct selection selection = busiest_groups(analysis, MOST_TRADEOFF_ROWS);
     /* Those of many arms would hide the points. */
@@ -110,16 +109,16 @@ void plot_tradeoffs(struct gallery *gallery, const struct analysis *analysis)
         struct panel *cost = fairness + 1;
         *fairness = (struct panel){.title = group_label(group->cells[0]),
                                    .x = {.label = "fairness (Jain's index)", .linear = true},
-                                   .y = metric_axis(METRIC_THROUGHPUT)};
+                                   .y = metric_axis(THROUGHPUT)};
         *cost = *fairness;
-        cost->x = metric_axis(METRIC_CPU);
+        cost->x = metric_axis(CPU_PER_OPERATION);
         axis_include(&fairness->x, POOR_FAIRNESS);
         axis_include(&fairness->x, 1);
         for (size_t j = 0; j < group->cell_count; j++) {
             const struct cell_summary *cell = group->cells[j];
             const struct estimate *rate = &cell->ops_per_second;
-            struct point point = {
-                series_of_cell(gallery, &chart, cell), cell->fairness, rate->value,
+            struct plot_point point = {
+                series_of_cell(figures, &chart, cell), cell->fairness, rate->value,
                 with_intervals ? rate->low : NAN,      rate->high,     false};
             panel_add(fairness, point);
             point.x = cell->cpu_ns_per_op;
@@ -128,7 +127,7 @@ void plot_tradeoffs(struct gallery *gallery, const struct analysis *analysis)
             axis_include(&cost->x, point.x / COST_ROOM);
         }
     }
-    draw_chart(gallery, &chart, "tradeoffs",
+    draw_chart(figures, &chart, "tradeoffs",
                keep_format("Throughput%s against fairness (left; the top right is best) and "
                            "against CPU cost (right; the top left is best).%s",
                            with_intervals ? ", with 95% intervals," : "",

@@ -54,12 +54,12 @@ static void add_box(struct map *map, double x_px, double width_px, double share,
 
 static void add_row(struct map *map, const struct group *group)
 {
-    enum metric metric = map->analysis->run->metric;
+    const struct metric *metric = map->analysis->run->metric;
     const struct cell_record *first = group->cells[0]->record;
     if (strcmp(first->compare, "workers") != 0)
-        script_label(&map->script, counted(first->workers, "worker"), LABEL_PX - 8,
+        script_label(&map->script, counted(first->identity.workers, "worker"), LABEL_PX - 8,
                      map->y_px + ROW_PX / 2.0, "right font ',12'");
-    const struct cell_summary *best = podium_of(map->analysis, group).best;
+    const struct cell_summary *best = leaders_of(map->analysis, group).best;
     for (size_t i = 0; i < group->cell_count; i++) {
         const struct cell_summary *cell = group->cells[i];
         size_t column = words_find(&map->arms, cell->arm_label);
@@ -101,14 +101,16 @@ static void add_scale(struct map *map)
                 keep_format("%d", step * 100 / SCALE_STEPS));
 }
 
-void plot_heat_map(struct gallery *gallery, const struct analysis *analysis)
+void plot_heat_map(struct figure_list *figures, const struct analysis *analysis)
 {
-    static const char *const meanings[] = {
-        "Throughput as a percentage of the best in each row",
-        "The lowest p99 wait in each row as a percentage of each arm's own",
-        "The lowest CPU time per operation in each row as a percentage of each arm's own"};
+    const struct metric *metric = analysis->run->metric;
+    const char *meaning =
+        metric->higher_is_better
+            ? keep_format("%s as a percentage of the best in each row", metric->subject)
+            : keep_format("The lowest %s in each row as a percentage of each arm's own",
+                          metric->phrase);
     struct map map = {.analysis = analysis, .arms = arm_labels_of(analysis)};
-    if (!gallery_is_open(gallery) || map.arms.count < 2)
+    if (!figure_list_is_open(figures) || map.arms.count < 2)
         return;
     struct words settings = setting_labels_of(analysis);
     size_t rows = settings.count + analysis->group_count;
@@ -131,10 +133,10 @@ void plot_heat_map(struct gallery *gallery, const struct analysis *analysis)
     add_rows(&map, &settings, rows);
     add_scale(&map);
     fputs("unset border\nunset tics\nset samples 2\nplot [0:1] [0:1] -1\n", map.script.stream);
-    gallery_draw(
-        gallery, &map.script, "heat-map",
+    figure_list_draw(
+        figures, &map.script, "heat-map",
         keep_format("%s, so 100 is the best. These are estimates without intervals; "
                     "\u00d7 is not ranked.%s",
-                    meanings[analysis->run->metric],
+                    meaning,
                     complete ? "" : " There is room only for the first rows and columns."));
 }

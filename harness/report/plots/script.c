@@ -1,30 +1,15 @@
 #include "harness/report/plots/script.h"
 
+#include "harness/process/program.h"
 #include "harness/report/render/figure.h"
 #include "harness/support/memory.h"
+#include "harness/support/quantity.h"
 
-#include <errno.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #define TOKEN_MARK '~'
-
-static bool starts_character(char byte)
-{
-    return ((unsigned char)byte & 0xc0) != 0x80;
-}
-
-size_t character_count(const char *text)
-{
-    size_t count = 0;
-    for (; *text; text++)
-        count += starts_character(*text);
-    return count;
-}
+#define DRAWING_DEADLINE_NS (120 * NS_PER_S)
 
 static const char *after_characters(const char *text, size_t count)
 {
@@ -71,48 +56,6 @@ void script_label(struct script *script, const char *text, double x_px, double y
             script_place(script, x_px, y_px), options);
 }
 
-static char *contents_of(int file)
-{
-    off_t size = lseek(file, 0, SEEK_END);
-    char *text = KEEP(char, size > 0 ? (size_t)size + 1 : 1);
-    return size > 0 && pread(file, text, (size_t)size, 0) != size ? keep_text("") : text;
-}
-
-/* `files` become its three standard streams. Files in memory cannot fill up as a pipe does. */
-static bool run_gnuplot(const int files[3], struct error *error)
-{
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    for (int stream = 0; stream < 3; stream++)
-        posix_spawn_file_actions_adddup2(&actions, files[stream], stream);
-    char *arguments[] = {keep_text("gnuplot"), keep_text("--default-settings"), NULL};
-    pid_t child = 0;
-    int problem = posix_spawnp(&child, arguments[0], &actions, NULL, arguments, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    if (problem)
-        return FAIL(error, "gnuplot could not be started: %s", strerror(problem));
-    int status = 0;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR)
-        continue;
-    return status == 0 || FAIL(error, "gnuplot failed: %.200s",
-                               *contents_of(files[2]) ? trim(contents_of(files[2])) : "no message");
-}
-
-static const char *output_of(const struct script *script, struct error *error)
-{
-    int files[3];
-    bool ok = true;
-    for (size_t i = 0; i < COUNT_OF(files); i++)
-        ok &= (files[i] = memfd_create("gnuplot", MFD_CLOEXEC)) >= 0;
-    if (!ok || pwrite(files[0], script->source, script->length, 0) != (ssize_t)script->length)
-        ok = FAIL(error, "gnuplot's script could not be stored: %s", strerror(errno));
-    const char *output = ok && run_gnuplot(files, error) ? contents_of(files[1]) : NULL;
-    for (size_t i = 0; i < COUNT_OF(files); i++)
-        if (files[i] >= 0)
-            close(files[i]);
-    return output;
-}
-
 static size_t id_opening_at(const char *text)
 {
     static const char *const openings[] = {" id='", " id=\"", "href='#", "href=\"#", "url(#"};
@@ -156,11 +99,12 @@ static const char *finished_svg(const char *svg, const struct words *texts, cons
 const char *script_run(struct script *script, const char *name, struct error *error)
 {
     fclose(script->stream);
-    keep_block(script->source);
-    const char *output = output_of(script, error);
-    if (!output)
+    struct program gnuplot = {.arguments = WORDS("gnuplot", "--default-settings"),
+                              .input = keep_block(script->source),
+                              .errors_apart = true};
+    if (!program_run(&gnuplot, DRAWING_DEADLINE_NS, error))
         return NULL;
-    const char *svg = strstr(output, "<svg");
+    const char *svg = strstr(gnuplot.output, "<svg");
     if (svg && strstr(svg, "</svg>"))
         return finished_svg(svg, &script->texts, name);
     error_set(error, "gnuplot drew no SVG");

@@ -36,6 +36,5 @@ const char *script_run(struct script *script, const char *name, struct error *er
 
 /* With an ellipsis in the middle if it has more characters than that. */
 const char *shortened(const char *text, size_t most);
-size_t character_count(const char *text);
 
 #endif

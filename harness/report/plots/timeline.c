@@ -21,14 +21,14 @@ static size_t series_of_regime(struct chart *chart, const char *regime, bool has
     return series;
 }
 
-void plot_timeline(struct gallery *gallery, const struct analysis *analysis)
+void plot_timeline(struct figure_list *figures, const struct analysis *analysis)
 {
     const struct run_record *run = analysis->run;
-    struct axis time = {.label = "time since the start (s)", .linear = true};
+    struct plot_axis time = {.label = "time since the start (s)", .linear = true};
     struct panel panels[] = {
         {.title = "Each trial over the mean of its cell",
          .x = time,
-         .y.label = keep_format("%s ratio (log)", metric_names[run->metric]),
+         .y.label = keep_format("%s ratio (log)", run->metric->name),
          .reference_y = 1},
         {.title = "Passing a cache line, before each trial",
          .x = time,
@@ -43,13 +43,13 @@ void plot_timeline(struct gallery *gallery, const struct analysis *analysis)
                 continue;
             size_t series = series_of_regime(&chart, regime_of_trial(&analysis->regimes, trial),
                                              analysis->regimes.count > 0);
-            struct point point = {series,
-                                  trial->started_s,
-                                  trial_metric(trial, run->metric) /
-                                      analysis->cells[i].judged.value,
-                                  NAN,
-                                  NAN,
-                                  false};
+            struct plot_point point = {series,
+                                       trial->started_s,
+                                       trial_metric(trial, run->metric) /
+                                           analysis->cells[i].judged.value,
+                                       NAN,
+                                       NAN,
+                                       false};
             panel_add(&panels[0], point);
             point.y = trial->transfer_before_ns;
             panel_add(&panels[1], point);
@@ -58,9 +58,9 @@ void plot_timeline(struct gallery *gallery, const struct analysis *analysis)
         }
     }
     chart.panel_count = panels[1].point_count > 0 ? 2 : 1;
-    draw_chart(gallery, &chart, "timeline",
+    draw_chart(figures, &chart, "timeline",
                keep_format("Trials over time, by %s, coloured by placement regime. Bands or steps "
                            "show that the host changed under the run.%s",
-                           metric_names[run->metric],
+                           run->metric->name,
                            stride > 1 ? keep_format(" One trial in %zu is drawn.", stride) : ""));
 }

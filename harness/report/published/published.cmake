@@ -1,6 +1,4 @@
 lockbench_file_as_c_string(${CMAKE_CURRENT_LIST_DIR}/results.csv published_results)
-lockbench_file_as_c_string(${CMAKE_CURRENT_LIST_DIR}/sources.json published_sources)
 file(CONFIGURE OUTPUT generated/published_data.inc @ONLY CONTENT
   "static const char results_csv[] = @published_results@;
-static const char sources_json[] = @published_sources@;
 ")

@@ -1,4 +1,4 @@
-/* Figures that others published: results.csv, described and credited by sources.json. */
+/* Figures that others published: results.csv, which published.c describes and credits. */
 #ifndef LOCKBENCH_HARNESS_REPORT_PUBLISHED_PUBLISHED_H
 #define LOCKBENCH_HARNESS_REPORT_PUBLISHED_PUBLISHED_H
 
@@ -24,8 +24,8 @@ struct published_ratios {
     size_t count;
 };
 
-size_t published_pair_count(void);
-struct published_pair published_pair(size_t position);
+/* Ends with a NULL baseline. */
+extern const struct published_pair published_pairs[];
 /* Wherever both have a figure from one source, machine, benchmark, setting and worker count. */
 struct published_ratios published_ratios_of(struct published_pair pair);
 

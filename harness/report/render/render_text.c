@@ -8,19 +8,6 @@
 /* A longer first cell gets a line of its own, and any other longer cell is wrapped. */
 enum { PAGE_WIDTH = 78, WIDEST_LABEL = 24, GAP = 2, WIDEST_CELL = PAGE_WIDTH - WIDEST_LABEL - GAP };
 
-static bool starts_character(char byte)
-{
-    return ((unsigned char)byte & 0xc0) != 0x80;
-}
-
-static size_t width_of(const char *text)
-{
-    size_t width = 0;
-    for (; *text; text++)
-        width += starts_character(*text);
-    return width;
-}
-
 /* Takes from the text as much as fits, up to a space if there is one. */
 static const char *take_line(const char **text, size_t width)
 {
@@ -73,7 +60,7 @@ static void print_row(FILE *stream, const struct panel *panel, const struct tabl
     const char **rest = KEEP(const char *, panel->end);
     for (size_t column = 0; column < panel->end; column++)
         rest[column] = table_cell(row, column);
-    if (strlen(indent) + width_of(rest[0]) > panel->widths[0]) {
+    if (strlen(indent) + character_count(rest[0]) > panel->widths[0]) {
         print_wrapped(stream, indent, rest[0]);
         rest[0] = "";
     }
@@ -83,7 +70,7 @@ static void print_row(FILE *stream, const struct panel *panel, const struct tabl
         size_t padding = 0;
         for (size_t column = 0; column < panel->end; column = column ? column + 1 : panel->first) {
             const char *piece = take_line(&rest[column], panel->widths[column]);
-            size_t slack = panel->widths[column] - width_of(piece);
+            size_t slack = panel->widths[column] - character_count(piece);
             bool right = table_aligns_right(panel->table, column);
             padding += right ? slack : 0;
             if (*piece) {
@@ -101,10 +88,10 @@ static size_t *column_widths(const struct table *table, const char *indent)
 {
     size_t *widths = KEEP(size_t, table->headings.count);
     for (size_t column = 0; column < table->headings.count; column++) {
-        size_t width = MAX(1, width_of(table->headings.items[column]));
+        size_t width = MAX(1, character_count(table->headings.items[column]));
         for (size_t i = 0; i < table->row_count; i++)
             if (!table->rows[i].is_heading)
-                width = MAX(width, width_of(table_cell(&table->rows[i], column)) +
+                width = MAX(width, character_count(table_cell(&table->rows[i], column)) +
                                        (column == 0 ? strlen(indent) : 0));
         widths[column] = MIN(width, column == 0 ? WIDEST_LABEL : WIDEST_CELL);
     }
@@ -148,7 +135,8 @@ void render_text(const struct document *document, FILE *stream)
         case BLOCK_TITLE:
         case BLOCK_HEADING:
             print_wrapped(stream, "", block->text);
-            for (size_t column = MIN(width_of(block->text), PAGE_WIDTH); column > 0; column--)
+            for (size_t column = MIN(character_count(block->text), PAGE_WIDTH); column > 0;
+                 column--)
                 fputc(block->kind == BLOCK_TITLE ? '=' : '-', stream);
             fputc('\n', stream);
             break;

@@ -4,7 +4,8 @@ add_library(lockbench_backend MODULE extension/serve.c)
 pkg_check_modules(URCU REQUIRED IMPORTED_TARGET liburcu)
 pkg_check_modules(URCU_MEMB REQUIRED IMPORTED_TARGET liburcu-memb)
 file(GLOB worker_sources CONFIGURE_DEPENDS ../workers/member/*.c)
-target_sources(lockbench_backend PRIVATE ${worker_sources} ../../support/histogram.c ../../support/memory.c)
+target_sources(lockbench_backend PRIVATE ${worker_sources}
+  ../../host/hardware_counters.c ../../support/histogram.c ../../support/memory.c)
 foreach(library lockbench_primitives lockbench_workloads)
   get_target_property(folder ${library} SOURCE_DIR)
   get_target_property(sources ${library} SOURCES)
@@ -40,8 +41,7 @@ list(TRANSFORM carried_sources PREPEND ${PROJECT_SOURCE_DIR}/)
 set_source_files_properties(extension/files.c PROPERTIES
   OBJECT_DEPENDS "${backend_library};${carried_sources}")
 
-file(GLOB cluster_sources CONFIGURE_DEPENDS *.c)
-target_sources(lockbench_core PRIVATE ${cluster_sources} $<TARGET_OBJECTS:lockbench_extension_files>)
+target_sources(lockbench_sources PRIVATE $<TARGET_OBJECTS:lockbench_extension_files>)
 
 # Only so that compiler warnings and clang-tidy cover the extension's own two files.
 add_library(lockbench_extension_lint OBJECT extension/serve.c)

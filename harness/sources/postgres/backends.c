@@ -1,9 +1,13 @@
 #include "harness/sources/postgres/backends.h"
 
+#include "harness/process/events.h"
+#include "harness/sources/postgres/cluster.h"
 #include "harness/sources/postgres/query.h"
-#include "harness/sources/workers/member/member.h"
+#include "harness/sources/workers/workers.h"
 #include "harness/support/memory.h"
 #include "harness/support/quantity.h"
+#include "primitives/table.h"
+#include "workloads/table.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -11,8 +15,13 @@
 
 #define EXIT_DEADLINE_NS (10 * NS_PER_S)
 /* A client can see its backend die before the server does. */
-#define OBITUARY_NS (50 * NS_PER_MS)
+#define DEATH_LOGGING_NS (50 * NS_PER_MS)
 #define GIBIBYTE ((uintptr_t)1 << 30)
+
+struct backends {
+    struct trial_environment environment;
+    struct cluster *clusters[MAX_SERVERS];
+};
 
 static bool run_job(const struct cluster *cluster, int job, int64_t timeout_s, struct error *error)
 {
@@ -24,23 +33,22 @@ static bool run_job(const struct cluster *cluster, int job, int64_t timeout_s, s
 static bool prepare(struct cluster *cluster, enum backend_job job, struct error *error)
 {
     return run_job(cluster, job, QUERY_TIMEOUT_S, error) ||
-           FAIL_WITHIN(error, "set-up failed (%s)", last_words(cluster_stop(cluster)));
+           FAIL_WITHIN(error, "set-up failed (%s)", last_lines(cluster_stop(cluster)));
 }
 
-bool backends_brief(struct cluster *cluster, const struct trial_spec *spec,
-                    struct backend_spec *agreed, struct error *error)
+/* Tells the cluster of the next trial, and learns how large its lock is there. */
+static bool announce_trial(struct cluster *cluster, const struct trial_spec *spec,
+                           struct lb_primitive *lock, struct error *error)
 {
-    struct briefing *briefing = cluster->briefing;
-    *briefing = (struct briefing){.spec = *spec};
-    snprintf(briefing->lock_name, NAME_BYTES, "%s", spec->lock.primitive->name);
-    snprintf(briefing->workload_name, NAME_BYTES, "%s", spec->workload->name);
+    struct backend_request *request = cluster->request;
+    *request = (struct backend_request){.spec = *spec};
+    snprintf(request->lock_name, NAME_BYTES, "%s", spec->lock.primitive->name);
+    snprintf(request->workload_name, NAME_BYTES, "%s", spec->workload->name);
     if (!prepare(cluster, JOB_DESCRIBE_LOCK, error))
         return false;
-    *agreed = (struct backend_spec){*spec, *spec->lock.primitive};
-    agreed->spec.lock.primitive = &agreed->lock;
-    agreed->lock.lock_size = briefing->lock_size;
-    agreed->lock.lock_alignment = briefing->lock_alignment;
-    return agreed->lock.lock_alignment <= LB_MAX_LOCK_ALIGNMENT ||
+    lock->lock_size = request->lock_size;
+    lock->lock_alignment = request->lock_alignment;
+    return lock->lock_alignment <= LB_MAX_LOCK_ALIGNMENT ||
            FAIL(error, "the server aligns this lock to more than the limit of %d bytes",
                 LB_MAX_LOCK_ALIGNMENT);
 }
@@ -49,44 +57,35 @@ bool backends_brief(struct cluster *cluster, const struct trial_spec *spec,
  * A quarter of the way up to the stack, however many address bits there are. Linux puts a program
  * at the very bottom or at two thirds, and other mappings above one third.
  */
-void *backends_arena_address(void)
+static void *free_address(void)
 {
     return (void *)((uintptr_t)__builtin_frame_address(0) / 4 / GIBIBYTE * GIBIBYTE);
 }
 
-bool backends_set_up(struct cluster *cluster, const struct arena *arena,
-                     struct lb_findings *findings, struct error *error)
+/* Only in a backend can the server's locks be made. */
+static bool set_up(void *state, const struct arena *arena, struct lb_findings *findings,
+                   struct error *error)
 {
-    struct briefing *briefing = cluster->briefing;
-    briefing->arena_base = arena->base;
-    briefing->arena_bytes = arena->bytes;
+    struct cluster *cluster = state;
+    struct backend_request *request = cluster->request;
+    request->arena_base = arena->base;
+    request->arena_bytes = arena->bytes;
     if (!prepare(cluster, JOB_SET_UP, error))
         return false;
-    for (size_t i = 0; i < MIN(briefing->measure_count, MOST_SET_UP_MEASURES); i++)
-        findings->measure(findings, briefing->measures[i].name, briefing->measures[i].value);
-    if (*briefing->violation)
-        findings->violation(findings, "%.*s", MESSAGE_BYTES, briefing->violation);
-    return briefing->set_up_errno == 0 ||
-           FAIL(error, "set-up failed: %s", strerror(briefing->set_up_errno));
+    for (size_t i = 0; i < MIN(request->measure_count, MOST_SET_UP_MEASURES); i++)
+        findings->measure(findings, request->measures[i].name, request->measures[i].value);
+    if (*request->violation)
+        findings->violation(findings, "%.*s", MESSAGE_BYTES, request->violation);
+    return request->set_up_errno == 0 ||
+           FAIL(error, "set-up failed: %s", strerror(request->set_up_errno));
 }
 
-void backends_client(const struct crew *crew, uint32_t index)
+static void run_client(void *cluster, const struct arena *arena, uint32_t index)
 {
     struct error failure;
-    if (!run_job(crew->cluster, (int)index, 0, &failure) &&
-        atomic_load(&crew->arena->slots[index].state) < MEMBER_FINISHED)
-        member_report_failure(crew->arena, index, failure.message);
-}
-
-static bool clients_remain(struct crew *crew)
-{
-    struct error casualty;
-    while (!crew_all_alive(crew, &casualty))
-        continue;
-    for (size_t i = 0; i < crew->count; i++)
-        if (crew->children[i].role == CHILD_MEMBER && crew->children[i].pid)
-            return true;
-    return false;
+    if (!run_job(cluster, (int)index, 0, &failure) &&
+        atomic_load(&arena->slots[index].state) < MEMBER_FINISHED)
+        member_report_failure(arena, index, failure.message);
 }
 
 static const char *cause_of_death(const char *log)
@@ -95,21 +94,131 @@ static const char *cause_of_death(const char *log)
     for (char *rest = keep_text(log), *line = NULL; (line = strsep(&rest, "\n"));)
         for (size_t i = 0; i < COUNT_OF(signs); i++)
             if (strstr(line, signs[i]))
-                return line;
+                return keep_format("the server's log has: %s", line);
     return NULL;
 }
 
 /* Killing one backend may leave the server's own locks held, so the whole server goes. */
-const char *backends_end(struct crew *crew)
+static const char *end_backends(void *state, const struct arena *arena, const struct child *clients)
 {
-    struct cluster *cluster = crew->cluster;
-    const struct control *control = crew->arena->control;
-    bool all_finished = atomic_load(&control->finished) == crew->arena->members;
-    bool one_failed = atomic_load(&control->failed_member_plus_one) > 0;
-    int64_t deadline_ns = lb_now_ns() + (all_finished ? EXIT_DEADLINE_NS : OBITUARY_NS);
-    while ((all_finished ? clients_remain(crew) : one_failed) && lb_now_ns() < deadline_ns)
-        events_wait(cluster->events, deadline_ns);
-    if (all_finished && !clients_remain(crew))
+    struct cluster *cluster = state;
+    bool clean = atomic_load(&arena->control->finished) == arena->members;
+    int64_t deadline_ns = lb_now_ns() + EXIT_DEADLINE_NS;
+    for (uint32_t i = 0; clean && i < arena->members; i++)
+        clean = child_await(&clients[i], deadline_ns, false);
+    if (clean)
         return NULL;
+    if (atomic_load(&arena->control->failed_member_plus_one) > 0)
+        child_await(&cluster->server.child, lb_now_ns() + DEATH_LOGGING_NS, false);
     return cause_of_death(cluster_stop(cluster));
 }
+
+static size_t server_of(const struct plan_cell *cell)
+{
+    return (size_t)cell->spec.conditions[CONDITION_SERVER].integer;
+}
+
+static bool run(void *state, const struct plan_cell *cell, struct trial_order order,
+                struct trial_result *result, struct error *error)
+{
+    struct backends *backends = state;
+    struct cluster *cluster = backends->clusters[server_of(cell)];
+    struct trial_spec spec = trial_spec_of(&backends->environment, cell, order);
+    struct lb_primitive lock = *spec.lock.primitive;
+    struct arena sizes;
+    arena_lay_out(&sizes, &spec, NULL);
+    if (!cluster_ensure_running(cluster, sizes.members, error) ||
+        !announce_trial(cluster, &spec, &lock, error))
+        return events_interrupt() != 0;
+    spec.lock.primitive = &lock;
+    struct remote_members remote = {cluster, cluster->arena_file, free_address(),
+                                    set_up,  run_client,          end_backends};
+    return trial_run(&backends->environment, &spec, &remote, result, error);
+}
+
+static bool is_built_in(const struct trial_spec *spec)
+{
+    const struct lb_primitive *const *primitive = builtin_primitives;
+    while (*primitive && *primitive != spec->lock.primitive)
+        primitive++;
+    const struct lb_workload *const *workload = builtin_workloads;
+    while (*workload && *workload != spec->workload)
+        workload++;
+    return *primitive && *workload;
+}
+
+static bool fit(struct plan_cell *cell, const struct request *request,
+                const struct topology *topology, struct error *error)
+{
+    struct words pg_configs = request_values(request, "pg-config");
+    size_t server = server_of(cell);
+    if (!is_built_in(&cell->spec))
+        return FAIL(error, "backends have only the built-in locks and workloads, and no plugins");
+    if (cell->spec.conditions[CONDITION_PAGES].integer == PAGES_HUGE)
+        return FAIL(error, "backends cannot be given explicit huge pages");
+    if (server >= MAX(pg_configs.count, 1))
+        return FAIL(error, "that server needs %zu installations in --pg-config", server + 1);
+    cell->source_data =
+        installation_find(pg_configs.count ? pg_configs.items[server] : NULL, error);
+    return cell->source_data &&
+           workers_fit(cell, request, topology, 8 * NS_PER_MS, 2 * NS_PER_MS, error);
+}
+
+/* Naming a bad installation is an error of another kind. */
+static bool is_installed(const struct request *request, struct error *error)
+{
+    size_t named = request_values(request, "pg-config").count;
+    if (named == 0 && !installation_find(NULL, error))
+        return false;
+    return named > 1 || strcmp(request->compare, condition_params[CONDITION_SERVER].name) != 0 ||
+           FAIL(error, "it needs two installations, as in --pg-config=STOCK,PATCHED");
+}
+
+static void close_source(void *state)
+{
+    struct backends *backends = state;
+    for (size_t i = 0; i < MAX_SERVERS; i++)
+        if (backends->clusters[i])
+            cluster_destroy(backends->clusters[i]);
+    trial_environment_close(&backends->environment);
+}
+
+static void *open_source(const struct source_opening *opening, struct error *error)
+{
+    struct backends *backends = KEEP(struct backends, 1);
+    if (!trial_environment_open(&backends->environment, opening, error))
+        return NULL;
+    for (size_t i = 0; i < opening->cell_count; i++) {
+        const struct installation *installation = opening->cells[i]->source_data;
+        size_t server = server_of(opening->cells[i]);
+        if (backends->clusters[server])
+            continue;
+        named_set(opening->context,
+                  keep_format("servers.%s", condition_params[CONDITION_SERVER].choices[server]),
+                  text_value(installation->description));
+        backends->clusters[server] =
+            cluster_create(installation, backends->environment.wakeup_descriptor, error);
+        if (!backends->clusters[server]) {
+            close_source(backends);
+            return NULL;
+        }
+    }
+    return backends;
+}
+
+struct cluster *backends_cluster(void *state, size_t server)
+{
+    return ((struct backends *)state)->clusters[server];
+}
+
+const struct source backend_source = {
+    .axis = "isolation",
+    .value = "backend",
+    .conditions = ~0U,
+    .options = (const char *const[]){"pg-config", NULL},
+    .is_installed = is_installed,
+    .fit = fit,
+    .open = open_source,
+    .run = run,
+    .close = close_source,
+};

@@ -1,5 +1,6 @@
 #include "harness/sources/postgres/cluster.h"
 
+#include "harness/process/events.h"
 #include "harness/sources/postgres/extension/files.h"
 #include "harness/sources/postgres/query.h"
 #include "harness/support/memory.h"
@@ -7,6 +8,7 @@
 
 #include <errno.h>
 #include <pwd.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/param.h>
@@ -48,6 +50,22 @@ static const char *in_folder(const struct cluster *cluster, const char *path)
     return keep_format("%s/%s", cluster->folder.path, path);
 }
 
+/* Variables such as PGHOSTADDR or PGDATA would point a program at somebody's real cluster. */
+struct program cluster_program(const struct cluster *cluster, struct words arguments)
+{
+    struct program program = {
+        .arguments = arguments,
+        .environment = WORDS("LC_ALL=C", keep_format("TMPDIR=%s", cluster->folder.path)),
+        .inherited = {cluster->folder.lease},
+        .inherited_count = 1,
+        .folder = cluster->folder.path,
+    };
+    for (char **entry = environ; *entry; entry++)
+        if (strncmp(*entry, "PG", 2) == 0)
+            words_add(&program.environment, keep_format("%.*s", (int)strcspn(*entry, "="), *entry));
+    return program;
+}
+
 static bool build_extension(struct cluster *cluster, struct error *error)
 {
     for (const struct carried_file *file = extension_files; file->path; file++)
@@ -59,17 +77,15 @@ static bool build_extension(struct cluster *cluster, struct error *error)
     if (!folder_write(&cluster->folder, "xlocale.h", xlocale, strlen(xlocale), error))
         return false;
     const struct installation *installation = cluster->installation;
-    struct tool compiler = {
-        .arguments = words_of((const char *const[]){
-            "cc", "-shared", "-fPIC", "-o", EXTENSION_PATH, EXTENSION_SOURCE_PATH,
-            in_folder(cluster, EXTENSION_LIBRARY_PATH), "-I", installation->headers, "-I.", NULL})};
-    for (size_t i = 0; i < installation->compiler_flags.count; i++)
-        words_add(&compiler.arguments, installation->compiler_flags.items[i]);
-    static const char *const last_flags[] = {"-O2", "-falign-functions=64", "-fno-strict-aliasing",
-                                             "-fwrapv", "-fno-plt"};
-    for (size_t i = 0; i < COUNT_OF(last_flags); i++)
-        words_add(&compiler.arguments, last_flags[i]);
-    return tool_run(&compiler, &cluster->folder, cluster->events, error);
+    struct words arguments =
+        WORDS("cc", "-shared", "-fPIC", "-o", EXTENSION_PATH, EXTENSION_SOURCE_PATH,
+              in_folder(cluster, EXTENSION_LIBRARY_PATH), "-I", installation->headers, "-I.");
+    struct words last_flags =
+        WORDS("-O2", "-falign-functions=64", "-fno-strict-aliasing", "-fwrapv", "-fno-plt");
+    words_add_all(&arguments, &installation->compiler_flags);
+    words_add_all(&arguments, &last_flags);
+    struct program compiler = cluster_program(cluster, arguments);
+    return program_run(&compiler, PROGRAM_DEADLINE_NS, error);
 }
 
 /* Whoever built a server in a private folder can run it. For a packaged one, anybody can. */
@@ -89,49 +105,49 @@ static bool leave_root(const struct cluster *cluster, struct error *error)
 
 static bool initialise(struct cluster *cluster, struct error *error)
 {
-    struct tool initdb = {.arguments = words_of((const char *const[]){
-                              installation_program(cluster->installation, "initdb"), "--pgdata",
-                              DATA_SUBFOLDER, "--username", CLUSTER_ROLE, "--auth-local=trust",
-                              "--auth-host=reject", "--no-locale", "--no-sync", NULL})};
-    return tool_run(&initdb, &cluster->folder, cluster->events, error);
+    struct program initdb = cluster_program(
+        cluster, WORDS(installation_program(cluster->installation, "initdb"), "--pgdata",
+                       DATA_SUBFOLDER, "--username", CLUSTER_ROLE, "--auth-local=trust",
+                       "--auth-host=reject", "--no-locale", "--no-sync"));
+    return program_run(&initdb, PROGRAM_DEADLINE_NS, error);
 }
 
 static bool share_files(struct cluster *cluster, struct error *error)
 {
-    cluster->briefing_file = memfd_create("briefing", MFD_CLOEXEC);
+    cluster->request_file = memfd_create("request", MFD_CLOEXEC);
     cluster->arena_file = memfd_create("arena", MFD_CLOEXEC);
-    if (cluster->briefing_file >= 0 && cluster->arena_file >= 0 &&
-        ftruncate(cluster->briefing_file, sizeof *cluster->briefing) == 0)
-        cluster->briefing = mmap(NULL, sizeof *cluster->briefing, PROT_READ | PROT_WRITE,
-                                 MAP_SHARED, cluster->briefing_file, 0);
-    return cluster->briefing != MAP_FAILED ||
+    if (cluster->request_file >= 0 && cluster->arena_file >= 0 &&
+        ftruncate(cluster->request_file, sizeof *cluster->request) == 0)
+        cluster->request = mmap(NULL, sizeof *cluster->request, PROT_READ | PROT_WRITE, MAP_SHARED,
+                                cluster->request_file, 0);
+    return cluster->request != MAP_FAILED ||
            FAIL(error, "cannot make shared memory: %s", strerror(errno));
 }
 
-static void destroy(struct cluster *cluster)
+void cluster_destroy(struct cluster *cluster)
 {
     cluster_stop(cluster);
     folder_remove(&cluster->folder);
-    if (cluster->briefing != MAP_FAILED)
-        munmap(cluster->briefing, sizeof *cluster->briefing);
-    close(cluster->briefing_file);
+    if (cluster->request != MAP_FAILED)
+        munmap(cluster->request, sizeof *cluster->request);
+    close(cluster->request_file);
     close(cluster->arena_file);
 }
 
-static struct cluster *create(const struct installation *installation, struct events *events,
-                              struct error *error)
+struct cluster *cluster_create(const struct installation *installation, int wakeup_descriptor,
+                               struct error *error)
 {
     struct cluster *cluster = KEEP(struct cluster, 1);
     *cluster = (struct cluster){.installation = installation,
-                                .events = events,
-                                .server.output = -1,
-                                .briefing = MAP_FAILED};
+                                .wakeup_descriptor = wakeup_descriptor,
+                                .request = MAP_FAILED};
     if (!folder_create(&cluster->folder, error))
         return NULL;
     if (share_files(cluster, error) && build_extension(cluster, error) &&
         leave_root(cluster, error) && initialise(cluster, error))
         return cluster;
-    destroy(cluster);
+    cluster_destroy(cluster);
+    error_prefix(error, "%s", installation->description);
     return NULL;
 }
 
@@ -152,15 +168,14 @@ static struct words server_arguments(const struct cluster *cluster)
 
 static bool start(struct cluster *cluster, struct error *error)
 {
-    const int inherited[INHERITED_END - INHERITED_BRIEFING] = {
-        cluster->briefing_file, cluster->arena_file, cluster->events->doorbell};
-    cluster->server = (struct tool){.arguments = server_arguments(cluster),
-                                    .inherited = inherited,
-                                    .inherited_count = COUNT_OF(inherited),
-                                    .stop_signal = SIGQUIT};
-    bool started = tool_start(&cluster->server, &cluster->folder, error);
-    cluster->server.inherited = NULL;
-    if (!started)
+    struct program *server = &cluster->server;
+    *server = cluster_program(cluster, server_arguments(cluster));
+    const int inherited[] = {cluster->request_file, cluster->arena_file, cluster->wakeup_descriptor,
+                             cluster->folder.lease};
+    memcpy(server->inherited, inherited, sizeof inherited);
+    server->inherited_count = COUNT_OF(inherited);
+    server->stop_signal = SIGQUIT;
+    if (!program_start(server, error))
         return false;
     const char *declaration =
         keep_format("CREATE OR REPLACE FUNCTION lockbench_job(integer) RETURNS void "
@@ -168,32 +183,22 @@ static bool start(struct cluster *cluster, struct error *error)
                     in_folder(cluster, EXTENSION_PATH));
     int64_t deadline_ns = lb_now_ns() + START_DEADLINE_NS;
     struct error refusal;
-    while (tool_running(&cluster->server) && !cluster->events->interrupt &&
-           lb_now_ns() < deadline_ns) {
+    while (child_running(&server->child) && !events_interrupt() && lb_now_ns() < deadline_ns) {
         if (cluster_query(cluster, declaration, NULL, &refusal))
             return true;
-        events_wait(cluster->events, lb_now_ns() + START_POLL_NS);
+        events_wait(lb_now_ns() + START_POLL_NS);
     }
-    return FAIL(error, "the server did not start: %s", last_words(cluster_stop(cluster)));
+    return FAIL(error, "the server did not start: %s", last_lines(cluster_stop(cluster)));
 }
 
-struct cluster *cluster_obtain(struct cluster **list, const struct installation *installation,
-                               uint32_t backends, struct events *events, struct error *error)
+bool cluster_ensure_running(struct cluster *cluster, uint32_t backends, struct error *error)
 {
-    while (*list && (*list)->installation != installation)
-        list = &(*list)->next;
-    struct cluster *cluster = *list = *list ?: create(installation, events, error);
     uint32_t connections = MAX(FEWEST_CONNECTIONS, backends + SPARE_CONNECTIONS);
-    if (cluster && tool_running(&cluster->server) && cluster->connections >= connections)
-        return cluster;
-    if (cluster) {
-        cluster_stop(cluster);
-        cluster->connections = MAX(cluster->connections, connections);
-        if (start(cluster, error))
-            return cluster;
-    }
-    error_prefix(error, "%s", installation->description);
-    return NULL;
+    if (child_running(&cluster->server.child) && cluster->connections >= connections)
+        return true;
+    cluster_stop(cluster);
+    cluster->connections = MAX(cluster->connections, connections);
+    return start(cluster, error) || FAIL_WITHIN(error, "%s", cluster->installation->description);
 }
 
 bool cluster_query(const struct cluster *cluster, const char *text, double *number,
@@ -208,11 +213,7 @@ bool cluster_query(const struct cluster *cluster, const char *text, double *numb
 
 const char *cluster_stop(struct cluster *cluster)
 {
-    return tool_stop(&cluster->server);
-}
-
-void clusters_remove(struct cluster **list)
-{
-    for (; *list; *list = (*list)->next)
-        destroy(*list);
+    cluster->server.output = "";
+    program_stop(&cluster->server);
+    return cluster->server.output;
 }

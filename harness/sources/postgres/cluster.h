@@ -2,35 +2,39 @@
 #ifndef LOCKBENCH_HARNESS_SOURCES_POSTGRES_CLUSTER_H
 #define LOCKBENCH_HARNESS_SOURCES_POSTGRES_CLUSTER_H
 
-#include "harness/sources/postgres/briefing.h"
+#include "harness/process/program.h"
+#include "harness/sources/postgres/backend_request.h"
+#include "harness/sources/postgres/folder.h"
 #include "harness/sources/postgres/installation.h"
-#include "harness/sources/postgres/tool.h"
 
 enum { QUERY_TIMEOUT_S = 60 };
+#define PROGRAM_DEADLINE_NS INT64_C(300000000000)
 
 struct cluster {
-    struct cluster *next;
+
     const struct installation *installation;
-    struct events *events;
+
     struct folder folder;
-    struct tool server;
+    struct program server;
     uint32_t connections; /* how many the running server allows */
-    int briefing_file;
+    int request_file;
     int arena_file;
-    struct briefing *briefing;
+    int wakeup_descriptor;
+    struct backend_request *request;
 };
 
-/*
- * The installation's cluster from the list, with a running server that has room for so many
- * backends. It is made, or started again, as needed. NULL if that fails or is interrupted.
- */
-struct cluster *cluster_obtain(struct cluster **list, const struct installation *installation,
-                               uint32_t backends, struct events *events, struct error *error);
+/* Its server is not yet running. NULL if that fails or is interrupted. */
+struct cluster *cluster_create(const struct installation *installation, int wakeup_descriptor,
+                               struct error *error);
+/* Starts the server, or starts it again, unless it runs and has room for so many backends. */
+bool cluster_ensure_running(struct cluster *cluster, uint32_t backends, struct error *error);
+/* Runs in the cluster's folder, as its owner, where nothing points it at another cluster. */
+struct program cluster_program(const struct cluster *cluster, struct words arguments);
 /* `number` may be NULL. */
 bool cluster_query(const struct cluster *cluster, const char *text, double *number,
                    struct error *error);
 /* Ends the server and every backend, whatever they are doing. Returns the end of its log. */
 const char *cluster_stop(struct cluster *cluster);
-void clusters_remove(struct cluster **list);
+void cluster_destroy(struct cluster *cluster);
 
 #endif

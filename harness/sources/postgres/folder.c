@@ -1,32 +1,24 @@
 #include "harness/sources/postgres/folder.h"
 
+#include "harness/process/program.h"
 #include "harness/support/memory.h"
+#include "harness/support/quantity.h"
+#include "primitives/primitive.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <fts.h>
 #include <ftw.h>
-#include <grp.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/shm.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
+#define REMOVAL_DEADLINE_NS (30 * NS_PER_S)
 /* The socket's whole path must fit in 108 bytes. */
 enum { LONGEST_PARENT_BYTES = 64, SEGMENT_LINE = 7, OPEN_FOLDERS = 16 };
-
-bool folder_enter_as_owner(const struct folder *folder)
-{
-    struct stat status;
-    if (chdir(folder->path) != 0 || stat(".", &status) != 0)
-        return false;
-    return status.st_uid == geteuid() ||
-           (setgroups(0, NULL) == 0 && setgid(status.st_gid) == 0 && setuid(status.st_uid) == 0);
-}
 
 /* Only a server that was killed leaves its lock file, and the System V segment that it names. */
 static void remove_abandoned_segment(void)
@@ -55,35 +47,36 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 }
 
 /* Root must not walk a tree that another user can rearrange. */
-static _Noreturn void empty_as_owner(const struct folder *folder)
+static void empty_as_owner(void *path)
 {
-    if (folder_enter_as_owner(folder)) {
+    if (enter_as_owner(path)) {
         remove_abandoned_segment();
         nftw(".", remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
     }
-    _exit(EXIT_SUCCESS);
 }
+
+struct removal {
+    const char *path;
+    int pipe_ends[2];
+};
 
 /* In a session of its own and deaf to signals, it outlasts whatever ends the coordinator's group.
  */
-static _Noreturn void keep(const struct folder *folder, int pipe_end)
+static void remove_when_unused(void *argument)
 {
-    sigset_t all;
-    sigfillset(&all);
-    sigprocmask(SIG_SETMASK, &all, NULL);
+    const struct removal *removal = argument;
     setsid();
-    dup2(pipe_end, STDIN_FILENO);
+    dup2(removal->pipe_ends[0], STDIN_FILENO);
     closefrom(STDERR_FILENO + 1);
     char byte = 0;
     while (read(STDIN_FILENO, &byte, 1) > 0)
         continue;
-    pid_t emptier = fork();
-    if (emptier == 0)
-        empty_as_owner(folder);
-    waitpid(emptier, NULL, 0);
-    if (rmdir(folder->path) != 0)
-        dprintf(STDERR_FILENO, "harness: cannot remove %s: %s\n", folder->path, strerror(errno));
-    _exit(EXIT_SUCCESS);
+    struct child emptier;
+    struct error unsaid; /* rmdir fails too */
+    if (child_start(&emptier, 0, empty_as_owner, keep_text(removal->path), &unsaid))
+        child_await(&emptier, INT64_MAX, false);
+    if (rmdir(removal->path) != 0)
+        dprintf(STDERR_FILENO, "harness: cannot remove %s: %s\n", removal->path, strerror(errno));
 }
 
 static bool choose_path(struct folder *folder, struct error *error)
@@ -106,18 +99,17 @@ static bool choose_path(struct folder *folder, struct error *error)
 
 bool folder_create(struct folder *folder, struct error *error)
 {
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0)
+    struct removal removal;
+    if (pipe2(removal.pipe_ends, O_CLOEXEC) != 0)
         return FAIL(error, "cannot make a pipe: %s", strerror(errno));
     bool ok = choose_path(folder, error);
-    if (ok && (folder->keeper = fork()) < 0) {
-        ok = FAIL(error, "cannot start the keeper of %s: %s", folder->path, strerror(errno));
+    removal.path = folder->path;
+    if (ok && !child_start(&folder->remover, 0, remove_when_unused, &removal, error)) {
+        ok = FAIL_WITHIN(error, "cannot start the process that removes %s", folder->path);
         rmdir(folder->path);
     }
-    if (ok && folder->keeper == 0)
-        keep(folder, ends[0]);
-    close(ends[0]);
-    folder->lease = ends[1];
+    close(removal.pipe_ends[0]);
+    folder->lease = removal.pipe_ends[1];
     if (!ok)
         close(folder->lease);
     return ok;
@@ -153,11 +145,10 @@ bool folder_hand_over(const struct folder *folder, uid_t user, gid_t group, stru
     return ok;
 }
 
-void folder_remove(const struct folder *folder)
+void folder_remove(struct folder *folder)
 {
     close(folder->lease);
-    /* If something still holds the lease, the keeper is left to finish when that has gone. */
-    for (int waited_ms = 0; waited_ms < 30000 && waitpid(folder->keeper, NULL, WNOHANG) == 0;
-         waited_ms++)
-        usleep(1000);
+    /* If something still holds the lease, the remover is left to finish when that has gone. */
+    child_await(&folder->remover, lb_now_ns() + REMOVAL_DEADLINE_NS, false);
+    child_abandon(&folder->remover);
 }

@@ -1,14 +1,14 @@
 /*
  * A cluster's temporary folder, which goes away however the run ends.
  *
- * A keeper process waits for the end of a pipe, and then removes the folder. The coordinator holds
- * the pipe open, and so does every program that it runs there, with all its descendants. The folder
- * is thus removed just when the last of them is gone.
+ * A process of its own waits for the end of a pipe, and then removes the folder. The coordinator
+ * holds the pipe open, and so does every program that it runs there, with all its descendants. The
+ * folder is thus removed just when the last of them is gone.
  */
 #ifndef LOCKBENCH_HARNESS_SOURCES_POSTGRES_FOLDER_H
 #define LOCKBENCH_HARNESS_SOURCES_POSTGRES_FOLDER_H
 
-#include "harness/support/error.h"
+#include "harness/process/child.h"
 
 #include <sys/types.h>
 
@@ -17,7 +17,7 @@
 struct folder {
     const char *path;
     int lease; /* the pipe's writing end */
-    pid_t keeper;
+    struct child remover;
 };
 
 /* Under $TMPDIR, or /tmp. Only its owner can enter it. */
@@ -27,9 +27,7 @@ bool folder_write(const struct folder *folder, const char *path, const void *byt
                   struct error *error);
 /* For root, whom PostgreSQL refuses: gives the folder and its contents to another user. */
 bool folder_hand_over(const struct folder *folder, uid_t user, gid_t group, struct error *error);
-/* Makes the calling process the folder's owner for good, and enters the folder. */
-bool folder_enter_as_owner(const struct folder *folder);
 /* Returns once the folder is gone. */
-void folder_remove(const struct folder *folder);
+void folder_remove(struct folder *folder);
 
 #endif

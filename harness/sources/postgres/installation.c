@@ -1,11 +1,12 @@
 #include "harness/sources/postgres/installation.h"
 
+#include "harness/process/program.h"
 #include "harness/sources/postgres/extension/files.h"
 #include "harness/support/memory.h"
+#include "harness/support/quantity.h"
 
 #include <elf.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -16,17 +17,15 @@
 
 enum answer { VERSION, PROGRAMS, HEADERS, LIBRARIES, CPPFLAGS, CFLAGS, ANSWER_COUNT };
 
-static struct words output_lines(const char *command)
+/* None if the program fails. */
+static struct words output_lines(struct words arguments)
 {
     struct words lines = {0};
-    FILE *output = popen(keep_format("%s 2>/dev/null </dev/null", command), "re");
-    char *line = NULL;
-    size_t capacity = 0;
-    while (output && lines.count <= ANSWER_COUNT && getline(&line, &capacity, output) > 0)
-        words_add(&lines, trim(keep_text(line)));
-    free(line);
-    if (output)
-        pclose(output);
+    struct program program = {.arguments = arguments, .errors_apart = true};
+    struct error unsaid;
+    if (program_run(&program, 60 * NS_PER_S, &unsaid))
+        for (char *rest = keep_text(program.output); rest && *rest;)
+            words_add(&lines, trim(strsep(&rest, "\n")));
     return lines;
 }
 
@@ -66,16 +65,16 @@ static bool check_complete(const struct installation *installation, struct error
             return FAIL(error, "%s is missing: " WHAT_TO_INSTALL, needed[i]);
     if (is_for_another_machine(needed[0]))
         return FAIL(error, "%s is for another architecture: " WHAT_TO_INSTALL, needed[0]);
-    if (output_lines("command -v cc").count == 0)
+    if (output_lines(WORDS("cc", "--version")).count == 0)
         return FAIL(error, "the extension is compiled for each server: install a C compiler as cc");
     return true;
 }
 
 static const struct installation *inspect(const char *pg_config, struct error *error)
 {
-    struct words answers = output_lines(
-        keep_format("%s --version --bindir --includedir-server --pkglibdir --cppflags --cflags",
-                    shell_quoted(pg_config)));
+    struct words answers =
+        output_lines(WORDS(pg_config, "--version", "--bindir", "--includedir-server", "--pkglibdir",
+                           "--cppflags", "--cflags"));
     if (answers.count != ANSWER_COUNT || strncmp(answers.items[VERSION], "PostgreSQL ", 11) != 0) {
         error_set(error, "cannot run %s as PostgreSQL's pg_config: " WHAT_TO_INSTALL,
                   shell_quoted(pg_config));

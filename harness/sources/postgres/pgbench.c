@@ -1,8 +1,8 @@
 #include "harness/sources/postgres/pgbench.h"
 
+#include "harness/sources/postgres/backends.h"
 #include "harness/sources/postgres/cluster.h"
 #include "harness/sources/postgres/query.h"
-#include "harness/support/json_values.h"
 #include "harness/support/memory.h"
 
 #include <stdlib.h>
@@ -27,15 +27,15 @@ static const struct mode {
 static const char *run_pgbench(const struct cluster *cluster, const char *const *arguments,
                                const char *server_options, struct error *error)
 {
-    struct tool pgbench = {
-        .arguments = words_of((const char *const[]){
-            installation_program(cluster->installation, "pgbench"), "--host", cluster->folder.path,
-            "--port", CLUSTER_PORT, "--username", CLUSTER_ROLE, NULL}),
-        .server_options = server_options};
+    struct program pgbench = cluster_program(
+        cluster, WORDS(installation_program(cluster->installation, "pgbench"), "--host",
+                       cluster->folder.path, "--port", CLUSTER_PORT, "--username", CLUSTER_ROLE));
+    if (server_options)
+        words_add(&pgbench.environment, keep_format("PGOPTIONS=%s", server_options));
     for (; *arguments; arguments++)
         words_add(&pgbench.arguments, *arguments);
     words_add(&pgbench.arguments, CLUSTER_DATABASE);
-    return tool_run(&pgbench, &cluster->folder, cluster->events, error);
+    return program_run(&pgbench, PROGRAM_DEADLINE_NS, error) ? pgbench.output : NULL;
 }
 
 static bool prepare(const struct cluster *cluster, struct error *error)
@@ -48,7 +48,7 @@ static bool prepare(const struct cluster *cluster, struct error *error)
 
 /* The server's own counts must show that the mode was really in force. */
 static bool measure(const struct cluster *cluster, const struct mode *mode, uint32_t clients,
-                    json_t *figures, struct error *error)
+                    struct pgbench_mode *figures, struct error *error)
 {
     const char *const arguments[] = {"--select-only",
                                      "--no-vacuum",
@@ -73,74 +73,62 @@ static bool measure(const struct cluster *cluster, const struct mode *mode, uint
     const char *line = strstr(output, "\ntps = ");
     double tps = line ? strtod(line + strlen("\ntps = "), NULL) : 0;
     if (!(tps > 0))
-        return FAIL(error, "pgbench gave no rate: %s", last_words(output));
-    json_array_append_new(json_object_get(figures, mode->name), number_to_json(tps));
+        return FAIL(error, "pgbench gave no rate: %s", last_lines(output));
+    *APPEND(figures->tps, figures->rounds) = tps;
     return true;
 }
 
-static json_t *empty_result(const struct installation *server, uint32_t clients)
+static struct pgbench_record empty_record(const struct installation *server, size_t position,
+                                          uint32_t clients)
 {
-    json_t *result = json_object();
+    struct pgbench_record record = {.server = condition_params[CONDITION_SERVER].choices[position],
+                                    .clients = clients};
     if (access(installation_program(server, "pgbench"), X_OK) != 0 ||
-        !installation_has_library(server, "pg_stat_statements")) {
-        put_text(result, "unavailable", "install its pgbench and contrib/pg_stat_statements");
-        return result;
-    }
-    put_number(result, "clients", clients);
-    json_t *figures = json_object();
+        !installation_has_library(server, "pg_stat_statements"))
+        record.unavailable = "install its pgbench and contrib/pg_stat_statements";
     for (size_t i = 0; i < COUNT_OF(modes); i++)
-        json_object_set_new(figures, modes[i].name, json_array());
-    json_object_set_new(result, "tps", figures);
-    return result;
+        APPEND(record.modes, record.mode_count)->name = modes[i].name;
+    return record;
 }
 
 /* The order turns from round to round, so that no mode always comes first. */
-static bool run_round(struct stage *stage, const struct installation *server, size_t round,
-                      json_t *figures, struct error *error)
+static bool run_round(struct cluster *cluster, size_t round, const struct pgbench_record *record,
+                      struct error *error)
 {
-    uint32_t clients = stage->topology->usable_count;
-    const struct cluster *cluster =
-        cluster_obtain(&stage->clusters, server, clients, &stage->events, error);
-    bool ok = cluster && (round > 0 || prepare(cluster, error));
-    for (size_t i = 0; ok && i < COUNT_OF(modes); i++)
-        ok = measure(cluster, &modes[(round + i) % COUNT_OF(modes)], clients, figures, error);
+    uint32_t clients = (uint32_t)record->clients;
+    bool ok =
+        cluster_ensure_running(cluster, clients, error) && (round > 0 || prepare(cluster, error));
+    for (size_t i = round; ok && i < round + COUNT_OF(modes); i++)
+        ok = measure(cluster, &modes[i % COUNT_OF(modes)], clients,
+                     &record->modes[i % COUNT_OF(modes)], error);
     return ok;
 }
 
-static bool run_rounds_of_pgbench(struct stage *stage,
-                                  const struct installation *const servers[MAX_SERVERS],
-                                  int64_t until_ns, json_t *results, struct error *error)
+/* The servers and their clients inherit the coordinator's CPUs, so those are narrowed meanwhile. */
+bool pgbench_measure(void *backends, const struct topology *topology, int64_t until_ns,
+                     struct study_record *study, struct error *error)
 {
-    json_t *figures[MAX_SERVERS] = {NULL};
-    for (size_t i = 0; i < MAX_SERVERS; i++) {
-        if (!servers[i])
-            continue;
-        json_t *result = empty_result(servers[i], stage->topology->usable_count);
-        json_object_set_new(results, condition_params[CONDITION_SERVER].choices[i], result);
-        figures[i] = json_object_get(result, "tps");
-    }
+    hwloc_cpuset_t before = allocated(hwloc_bitmap_alloc());
+    hwloc_get_cpubind(topology->hwloc, before, HWLOC_CPUBIND_THREAD);
+    hwloc_set_cpubind(topology->hwloc, topology->usable, HWLOC_CPUBIND_THREAD);
+    bool ok = true;
     bool any = true;
-    for (size_t round = 0; any && (round < FEWEST_ROUNDS || lb_now_ns() < until_ns); round++) {
+    for (size_t round = 0; ok && any && (round < FEWEST_ROUNDS || lb_now_ns() < until_ns);
+         round++) {
         any = false;
-        for (size_t i = 0; i < MAX_SERVERS; i++) {
-            if (figures[i] && !run_round(stage, servers[i], round, figures[i], error))
-                return false;
-            any = any || figures[i];
+        for (size_t i = 0, position = 0; ok && i < MAX_SERVERS; i++) {
+            struct cluster *cluster = backends_cluster(backends, i);
+            if (cluster && round == 0)
+                *APPEND(study->pgbench, study->pgbench_count) =
+                    empty_record(cluster->installation, i, topology->usable_count);
+            const struct pgbench_record *record = cluster ? &study->pgbench[position++] : NULL;
+            if (record && !record->unavailable) {
+                any = true;
+                ok = run_round(cluster, round, record, error);
+            }
         }
     }
-    return true;
-}
-
-/* The servers and their clients inherit the coordinator's CPUs, so those are narrowed meanwhile. */
-bool pgbench_measure(struct stage *stage, const struct installation *const servers[MAX_SERVERS],
-                     int64_t until_ns, json_t *results, struct error *error)
-{
-    hwloc_topology_t hwloc = stage->topology->hwloc;
-    hwloc_cpuset_t before = allocated(hwloc_bitmap_alloc());
-    hwloc_get_cpubind(hwloc, before, HWLOC_CPUBIND_THREAD);
-    hwloc_set_cpubind(hwloc, stage->topology->usable, HWLOC_CPUBIND_THREAD);
-    bool ok = run_rounds_of_pgbench(stage, servers, until_ns, results, error);
-    hwloc_set_cpubind(hwloc, before, HWLOC_CPUBIND_THREAD);
+    hwloc_set_cpubind(topology->hwloc, before, HWLOC_CPUBIND_THREAD);
     hwloc_bitmap_free(before);
     return ok;
 }

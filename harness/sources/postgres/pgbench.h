@@ -2,14 +2,12 @@
 #ifndef LOCKBENCH_HARNESS_SOURCES_POSTGRES_PGBENCH_H
 #define LOCKBENCH_HARNESS_SOURCES_POSTGRES_PGBENCH_H
 
-#include "harness/sources/workers/trial.h"
+#include "harness/host/topology.h"
+#include "harness/results/records.h"
 
-/*
- * Runs whole rounds until about the given time, and at least two. `servers` may have gaps. Under
- * each server's letter it puts "clients", and "tps" with each mode's figure for every round; or
- * else "unavailable", with the reason.
- */
-bool pgbench_measure(struct stage *stage, const struct installation *const servers[MAX_SERVERS],
-                     int64_t until_ns, json_t *results, struct error *error);
+/* Runs whole rounds on each server of the backends' source until about the given time, and at least
+ * two. */
+bool pgbench_measure(void *backends, const struct topology *topology, int64_t until_ns,
+                     struct study_record *study, struct error *error);
 
 #endif

@@ -1,29 +1,20 @@
 #include "harness/sources/workers/observations.h"
 
 #include "harness/host/cpu_time.h"
-#include "harness/sources/workers/wait_summary.h"
-#include "harness/support/json_values.h"
 #include "harness/support/memory.h"
 #include "primitives/spin_budget.h"
 
 #include <math.h>
-#include <stdlib.h>
+#include <stdio.h>
 #include <sys/param.h>
 
 _Static_assert(TALLY_CACHE_MISSES - TALLY_CYCLES + 1 == HARDWARE_EVENT_COUNT,
                "each hardware event has a tally");
 
-void observations_note(struct observations *seen, enum trial_status status, const char *message)
-{
-    if (status <= seen->status)
-        return;
-    seen->status = status;
-    error_set(&seen->message, "%s", message);
-}
-
 static void note_measure(struct lb_findings *findings, const char *name, double value)
 {
-    put_number(((struct observations *)findings)->measures, name, value);
+    named_set(&((struct observations *)findings)->result->measures, keep_text(name),
+              number_value(value));
 }
 
 __attribute__((format(printf, 2, 3))) static void note_violation(struct lb_findings *findings,
@@ -34,24 +25,12 @@ __attribute__((format(printf, 2, 3))) static void note_violation(struct lb_findi
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    observations_note((struct observations *)findings, TRIAL_VIOLATION, message);
+    trial_result_note(((struct observations *)findings)->result, TRIAL_VIOLATION, message);
 }
 
-void observations_begin(struct observations *seen)
+struct observations observations_for(struct trial_result *result)
 {
-    *seen = (struct observations){
-        .findings = {note_measure, note_violation},
-        .measures = json_object(),
-        .transfer_before_ns = NAN,
-        .transfer_after_ns = NAN,
-        .steal_ns = NAN,
-        .throttled_ns = NAN,
-    };
-}
-
-void observations_end(struct observations *seen)
-{
-    json_decref(seen->measures);
+    return (struct observations){.findings = {note_measure, note_violation}, .result = result};
 }
 
 /* From outside, because a worker that spins through the whole window never reports for itself. */
@@ -77,10 +56,10 @@ struct sample sample_members(const struct arena *arena)
     return sample;
 }
 
-void observations_check(struct observations *seen, const struct arena *arena)
+static void check_invariant(struct observations *seen, const struct arena *arena)
 {
-    bool all_finished = seen->status == TRIAL_OK;
-    uint64_t *operations = allocated(calloc(arena->members, sizeof *operations));
+    bool all_finished = seen->result->status == TRIAL_OK;
+    uint64_t *operations = KEEP(uint64_t, arena->members);
     for (uint32_t i = 0; i < arena->members; i++) {
         const struct member_slot *slot = &arena->slots[i];
         operations[i] = atomic_load(&slot->operations);
@@ -89,7 +68,6 @@ void observations_check(struct observations *seen, const struct arena *arena)
     }
     if (all_finished)
         arena->spec->workload->check(&arena->trial, operations, &seen->findings);
-    free(operations);
 }
 
 /* A member that never saw an edge of the window has completed nothing since that edge. */
@@ -100,17 +78,18 @@ static uint64_t operations_in_window(const struct member_slot *slot)
            (slot->opened.taken ? slot->opened.operations : at_end);
 }
 
-static void tally_operations(const struct arena *arena, double *tallies, json_t *shares)
+static void tally_operations(const struct arena *arena, struct trial_result *result)
 {
+    double *tallies = result->tallies;
+    uint64_t *operations = KEEP(uint64_t, arena->members);
     tallies[TALLY_OPERATIONS] = 0;
     tallies[TALLY_HELPER_OPERATIONS] = 0;
     for (uint32_t i = 0; i < arena->members; i++) {
-        double operations = (double)operations_in_window(&arena->slots[i]);
-        bool is_worker = i < arena->trial.workers;
-        tallies[is_worker ? TALLY_OPERATIONS : TALLY_HELPER_OPERATIONS] += operations;
-        if (is_worker)
-            json_array_append_new(shares, number_to_json(operations));
+        operations[i] = operations_in_window(&arena->slots[i]);
+        tallies[i < arena->trial.workers ? TALLY_OPERATIONS : TALLY_HELPER_OPERATIONS] +=
+            (double)operations[i];
     }
+    result->worker_operations = operations;
 }
 
 static void tally_samples(const struct observations *seen, const struct trial_spec *spec,
@@ -162,15 +141,16 @@ static int tally_marks(const struct arena *arena, double *tallies)
 }
 
 /* Page faults are counted by the kernel, so one that did not happen is not claimed. */
-static void record_conditions(const struct observations *seen, const struct arena *arena,
-                              json_t *record)
+static void record_conditions(const struct observations *seen, const struct arena *arena)
 {
+    struct trial_result *result = seen->result;
     const union lb_value *conditions = arena->spec->conditions;
     double window_ns = (double)(seen->closed_ns - seen->opened_ns);
     if (conditions[CONDITION_COMPETITORS].integer > 0)
-        put_number(seen->measures, "competitor_cpus",
-                   (seen->at_closing.competitor_cpu_ns - seen->at_opening.competitor_cpu_ns) /
-                       window_ns);
+        named_set(
+            &result->measures, "competitor_cpus",
+            number_value((seen->at_closing.competitor_cpu_ns - seen->at_opening.competitor_cpu_ns) /
+                         window_ns));
     if (conditions[CONDITION_DISTURB].integer == DISTURB_NONE)
         return;
     double attempts = 0;
@@ -185,9 +165,9 @@ static void record_conditions(const struct observations *seen, const struct aren
             to->taken ? (double)(to->disturbance_attempts - from->disturbance_attempts) : NAN;
         effects += to->taken ? (double)MIN(to->disturbances - from->disturbances, most) : NAN;
     }
-    put_number(record, "disturbance_attempts", attempts);
-    put_number(record, "disturbances", effects);
-    put_number(seen->measures, "disturbances_per_s", effects / window_ns * 1e9);
+    named_set(&result->details, "disturbance_attempts", number_value(attempts));
+    named_set(&result->details, "disturbances", number_value(effects));
+    named_set(&result->measures, "disturbances_per_s", number_value(effects / window_ns * 1e9));
 }
 
 static int32_t carried_spin_budget(const struct arena *arena)
@@ -199,38 +179,55 @@ static int32_t carried_spin_budget(const struct arena *arena)
     return estimate;
 }
 
-void observations_record(const struct observations *seen, const struct arena *arena, json_t *record)
+/* A wait that never ended lasts until ended_ns; an arrival that was never served, until closed_ns.
+ */
+static uint64_t add_unfinished(struct histogram *waits, const struct trial_spec *spec,
+                               int64_t open_since_ns, int64_t closed_ns, int64_t ended_ns)
 {
-    double tallies[TALLY_COUNT];
-    for (enum tally tally = 0; tally < TALLY_COUNT; tally++)
-        tallies[tally] = NAN;
-    tallies[TALLY_STEAL_NS] = seen->steal_ns;
-    tallies[TALLY_HOST_BUSY_NS] = seen->host_busy_ns;
-    tallies[TALLY_OWN_BUSY_NS] = seen->own_busy_ns;
-    tallies[TALLY_THROTTLED_NS] = seen->throttled_ns;
-    put_text(record, "status", trial_status_names[seen->status]);
-    if (seen->status != TRIAL_OK)
-        put_text(record, "message", seen->message.message);
-    json_t *shares = json_array();
-    if (seen->closed_ns > 0) {
-        tallies[TALLY_SECONDS] = (double)(seen->closed_ns - seen->opened_ns) / 1e9;
-        tally_operations(arena, tallies, shares);
-        tally_samples(seen, arena->spec, tallies);
-        record_conditions(seen, arena, record);
-        int hardware_errno = tally_marks(arena, tallies);
-        if (hardware_errno != 0)
-            put_text(record, "hardware_counters_unavailable",
-                     hardware_counters_explain(hardware_errno));
+    double rate = spec->conditions[CONDITION_RATE].real;
+    if (open_since_ns == 0 || open_since_ns > (rate > 0 ? closed_ns : ended_ns))
+        return 0;
+    /* Behind the oldest unserved arrival stand all that were planned after it. */
+    if (rate > 0)
+        return histogram_add_series(waits, (uint64_t)(closed_ns - open_since_ns),
+                                    1e9 * spec->workers / rate);
+    histogram_add(waits, (uint64_t)(ended_ns - open_since_ns));
+    return 1;
+}
+
+static void merge_waits(const struct observations *seen, const struct arena *arena)
+{
+    struct histogram *waits = KEEP(struct histogram, 1);
+    uint64_t outlasted = 0;
+    for (uint32_t i = 0; i < arena->trial.workers; i++) {
+        struct wait_log *log = &arena->wait_logs[i];
+        wait_log_flush(log);
+        histogram_merge(waits, &log->histogram);
+        outlasted += log->outlasted_window + add_unfinished(waits, arena->spec, log->open_since_ns,
+                                                            seen->closed_ns, seen->ended_ns);
     }
-    tallies[TALLY_OPEN_WAITS] = record_waits(arena, seen->closed_ns, seen->ended_ns, record);
-    for (enum tally tally = 0; tally < TALLY_COUNT; tally++)
-        put_number(record, tally_names[tally], tallies[tally]);
-    json_object_set_new(record, "worker_operations", shares);
-    json_object_set_new(record, "line_transfer_ns",
-                        json_pack("[oo]", number_to_json(round(seen->transfer_before_ns * 10) / 10),
-                                  number_to_json(round(seen->transfer_after_ns * 10) / 10)));
-    put_number(record, "offset_bytes", (double)arena->offset_bytes);
-    put_number(record, "spin_budget", carried_spin_budget(arena));
-    put_text(record, "delay_instruction", arena->spec->lock.primitive->delay_instruction);
-    json_object_set(record, "measures", seen->measures);
+    if (histogram_count(waits) == 0)
+        return;
+    seen->result->waits = waits;
+    seen->result->tallies[TALLY_OPEN_WAITS] = (double)outlasted;
+}
+
+void observations_conclude(struct observations *seen, const struct arena *arena)
+{
+    struct trial_result *result = seen->result;
+    check_invariant(seen, arena);
+    if (seen->closed_ns > 0) {
+        result->tallies[TALLY_SECONDS] = (double)(seen->closed_ns - seen->opened_ns) / 1e9;
+        tally_operations(arena, result);
+        tally_samples(seen, arena->spec, result->tallies);
+        record_conditions(seen, arena);
+        merge_waits(seen, arena);
+        int hardware_errno = tally_marks(arena, result->tallies);
+        if (hardware_errno != 0)
+            named_set(&result->details, "hardware_counters_unavailable",
+                      text_value(hardware_counters_explain(hardware_errno)));
+    }
+    named_set(&result->details, "offset_bytes", number_value((double)arena->offset_bytes));
+    result->spin_budget = carried_spin_budget(arena);
+    result->delay_instruction = arena->spec->lock.primitive->delay_instruction;
 }

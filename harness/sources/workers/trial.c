@@ -1,21 +1,16 @@
-#include "harness/sources/workers/trial.h"
-
+/* One trial: new members on a new mapping, taken through the phases. */
 #include "harness/host/cpu_time.h"
 #include "harness/host/line_transfer.h"
 #include "harness/host/mapping.h"
-#include "harness/sources/postgres/backends.h"
-#include "harness/sources/workers/competitors.h"
-#include "harness/sources/workers/launcher.h"
-#include "harness/sources/workers/member/member.h"
+#include "harness/process/events.h"
+#include "harness/sources/workers/children.h"
 #include "harness/sources/workers/observations.h"
-#include "harness/support/json_values.h"
 #include "harness/support/memory.h"
 #include "harness/support/quantity.h"
 #include "primitives/futex_call.h"
 
 #include <limits.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -27,28 +22,28 @@
 #define MARKING_NS (15 * NS_PER_US)
 
 struct trial {
-    struct stage *stage;
-    struct cluster *cluster; /* NULL unless the members are backends */
+    const struct trial_environment *environment;
+    const struct remote_members *remote; /* or NULL */
     struct arena arena;
-    struct crew crew;
+    struct trial_children children;
     hwloc_cpuset_t cpus;
     struct observations seen;
+    struct trial_result *result;
 };
 
 static bool going_well(struct trial *trial)
 {
-    const struct events *events = &trial->stage->events;
-    struct error casualty;
-    if (events->interrupt || events->continued)
+    struct error death;
+    if (events_interrupt() || events_suspended())
         return false;
-    if (!crew_all_alive(&trial->crew, &casualty))
-        observations_note(&trial->seen, TRIAL_CRASHED, casualty.message);
+    if (!trial_children_alive(&trial->children, &death))
+        trial_result_note(trial->result, TRIAL_CRASHED, death.message);
     uint32_t failed = atomic_load(&trial->arena.control->failed_member_plus_one);
     if (failed > 0)
-        observations_note(&trial->seen, TRIAL_CRASHED,
+        trial_result_note(trial->result, TRIAL_CRASHED,
                           keep_format("worker %u failed: %.*s", failed - 1, MESSAGE_BYTES,
                                       trial->arena.slots[failed - 1].failure));
-    return trial->seen.status != TRIAL_CRASHED;
+    return trial->result->status != TRIAL_CRASHED;
 }
 
 static bool all_counted(const struct trial *trial, const _Atomic uint32_t *tally)
@@ -60,7 +55,7 @@ static bool all_counted(const struct trial *trial, const _Atomic uint32_t *tally
 static bool watch(struct trial *trial, int64_t until_ns, const _Atomic uint32_t *tally)
 {
     while (!all_counted(trial, tally) && lb_now_ns() < until_ns) {
-        events_wait(&trial->stage->events, until_ns);
+        events_wait_or_wakeup(until_ns, trial->arena.wakeup_descriptor);
         if (!going_well(trial))
             return false;
     }
@@ -80,7 +75,7 @@ static bool all_reached(struct trial *trial, enum member_state state, enum trial
         }
     }
     if (late > 0)
-        observations_note(&trial->seen, otherwise,
+        trial_result_note(trial->result, otherwise,
                           keep_format("worker %u%s did not %s within %s", first,
                                       late > 1 ? keep_format(" and %u more", late - 1) : "", verb,
                                       format_time((double)allowed_ns)));
@@ -98,7 +93,8 @@ static bool bind_members(const struct trial *trial, struct error *error)
 {
     enum pin_policy policy = (enum pin_policy)trial->arena.spec->conditions[CONDITION_PIN].integer;
     for (uint32_t i = 0; i < trial->arena.members; i++)
-        if (!topology_bind(trial->stage->topology, policy, i, trial->arena.slots[i].tid, error))
+        if (!topology_bind(trial->environment->topology, policy, i, trial->arena.slots[i].tid,
+                           error))
             return false;
     return true;
 }
@@ -114,7 +110,7 @@ static struct sample take_sample(const struct trial *trial)
     for (int64_t until_ns = lb_now_ns() + MARKING_NS; lb_now_ns() < until_ns;)
         continue;
     struct sample sample = sample_members(&trial->arena);
-    sample.competitor_cpu_ns = competitors_cpu_ns(&trial->crew);
+    sample.competitor_cpu_ns = competitors_cpu_ns(&trial->children);
     return sample;
 }
 
@@ -161,11 +157,10 @@ static void drain(struct trial *trial)
     all_reached(trial, MEMBER_FINISHED, TRIAL_STALLED, "finish", allowed_ns);
 }
 
-static bool conduct(struct trial *trial, struct error *error)
+static bool run_phases(struct trial *trial, struct error *error)
 {
-    struct observations *seen = &trial->seen;
-    if (!launch_members(&trial->crew, error) ||
-        !competitors_start(&trial->crew, trial->stage->topology, error))
+    double *tallies = trial->result->tallies;
+    if (!trial_children_start(&trial->children, trial->environment->topology, error))
         return false;
     if (!await_ready(trial)) {
         int cause = atomic_load(&trial->arena.control->thread_errno);
@@ -175,102 +170,83 @@ static bool conduct(struct trial *trial, struct error *error)
     if (!bind_members(trial, &binding))
         return !going_well(trial) || FAIL(error, "%s", binding.message);
     double steal_before_ns = cpu_time_read(trial->cpus).steal_ns;
-    double throttled_before_ns = cpu_quota_throttled_ns(&trial->stage->quota);
+    double throttled_before_ns = cpu_quota_throttled_ns(&trial->environment->quota);
     /* Last of all, since a hypervisor may move a CPU that is left idle. */
-    seen->transfer_before_ns = line_transfer_ns(trial->cpus);
+    trial->result->transfer_before_ns = line_transfer_ns(trial->cpus);
     if (!apply_load(trial))
         return true;
     drain(trial);
-    seen->steal_ns = cpu_time_read(trial->cpus).steal_ns - steal_before_ns;
-    seen->throttled_ns = cpu_quota_throttled_ns(&trial->stage->quota) - throttled_before_ns;
+    tallies[TALLY_STEAL_NS] = cpu_time_read(trial->cpus).steal_ns - steal_before_ns;
+    tallies[TALLY_THROTTLED_NS] =
+        cpu_quota_throttled_ns(&trial->environment->quota) - throttled_before_ns;
     return true;
-}
-
-static void record_cpus(const struct trial *trial, json_t *record)
-{
-    char *list = NULL;
-    hwloc_bitmap_list_asprintf(&list, trial->cpus);
-    put_text(record, "cpus", list);
-    free(list);
 }
 
 static bool set_up(struct trial *trial, struct error *error)
 {
-    if (trial->cluster)
-        return backends_set_up(trial->cluster, &trial->arena, &trial->seen.findings, error);
+    const struct remote_members *remote = trial->remote;
+    if (remote)
+        return remote->set_up(remote->state, &trial->arena, &trial->seen.findings, error);
     int cause = trial->arena.spec->workload->set_up(&trial->arena.trial, &trial->seen.findings);
     return cause == 0 || FAIL(error, "set-up failed: %s", strerror(cause));
 }
 
 static void end_members(struct trial *trial)
 {
-    const char *death = trial->cluster ? backends_end(&trial->crew) : NULL;
-    crew_end(&trial->crew);
-    if (death && trial->seen.status == TRIAL_CRASHED)
-        error_set(&trial->seen.message, "%s; the server's log has: %s",
-                  keep_text(trial->seen.message.message), death);
+    const struct remote_members *remote = trial->remote;
+    const char *death =
+        remote ? remote->end(remote->state, &trial->arena, trial->children.items) : NULL;
+    children_kill(trial->children.items, trial->children.started);
+    if (death && trial->result->status == TRIAL_CRASHED)
+        trial->result->message = keep_format("%s; %s", trial->result->message, death);
 }
 
-static bool run_in_arena(struct trial *trial, json_t *record, struct error *error)
+static bool run_in_arena(struct trial *trial, struct error *error)
 {
+    struct trial_result *result = trial->result;
     if (!set_up(trial, error))
         return false;
     double host_before_ns = cpu_time_read(trial->cpus).busy_ns;
     double own_before_ns = family_cpu_ns();
-    crew_begin(&trial->crew, &trial->arena, trial->cluster);
-    bool ran = conduct(trial, error);
+    bool ran = run_phases(trial, error);
     trial->seen.ended_ns = lb_now_ns();
     end_members(trial);
-    trial->seen.host_busy_ns = cpu_time_read(trial->cpus).busy_ns - host_before_ns;
-    /* Backends are the server's children, so their time cannot be told from a stranger's. */
-    trial->seen.own_busy_ns = trial->cluster ? NAN : round(family_cpu_ns() - own_before_ns);
-    struct events *events = &trial->stage->events;
-    events_wait(events, 0);
-    if (!ran || events->interrupt || events->continued)
+    result->tallies[TALLY_HOST_BUSY_NS] = cpu_time_read(trial->cpus).busy_ns - host_before_ns;
+    /* Remote members are not our children, so their time cannot be told from a stranger's. */
+    if (!trial->remote)
+        result->tallies[TALLY_OWN_BUSY_NS] = round(family_cpu_ns() - own_before_ns);
+    events_wait(0);
+    if (!ran || events_interrupt() || events_suspended())
         return ran;
-    trial->seen.transfer_after_ns = line_transfer_ns(trial->cpus);
-    observations_check(&trial->seen, &trial->arena);
-    observations_record(&trial->seen, &trial->arena, record);
-    record_cpus(trial, record);
+    result->transfer_after_ns = line_transfer_ns(trial->cpus);
+    result->cpus = cpu_set_text(trial->cpus);
+    observations_conclude(&trial->seen, &trial->arena);
     return true;
 }
 
-static bool map_arena(const struct trial *trial, struct mapping *mapping, struct error *error)
-{
-    enum page_kind kind = (enum page_kind)trial->arena.spec->conditions[CONDITION_PAGES].integer;
-    if (!trial->cluster)
-        return mapping_create(mapping, trial->arena.bytes, kind, error);
-    return mapping_create_in(mapping, trial->cluster->arena_file, backends_arena_address(),
-                             trial->arena.bytes, kind, error);
-}
-
-bool trial_run(struct stage *stage, const struct trial_spec *spec, json_t *record,
+bool trial_run(const struct trial_environment *environment, const struct trial_spec *spec,
+               const struct remote_members *remote, struct trial_result *result,
                struct error *error)
 {
-    struct trial trial = {.stage = stage};
+    struct trial trial = {.environment = environment,
+                          .remote = remote,
+                          .children = {.arena = &trial.arena, .remote = remote},
+                          .seen = observations_for(result),
+                          .result = result};
     arena_lay_out(&trial.arena, spec, NULL);
-    struct backend_spec agreed;
-    if (spec->server) {
-        trial.cluster = cluster_obtain(&stage->clusters, spec->server, trial.arena.members,
-                                       &stage->events, error);
-        if (!trial.cluster || !backends_brief(trial.cluster, spec, &agreed, error))
-            return stage->events.interrupt != 0;
-        spec = &agreed.spec;
-        arena_lay_out(&trial.arena, spec, NULL);
-    }
     struct mapping mapping;
-    if (!map_arena(&trial, &mapping, error))
+    if (!mapping_create_in(&mapping, remote ? remote->arena_file : -1,
+                           remote ? remote->arena_address : NULL, trial.arena.bytes,
+                           (enum page_kind)spec->conditions[CONDITION_PAGES].integer, error))
         return false;
     arena_lay_out(&trial.arena, spec, mapping.base);
-    trial.arena.doorbell = stage->events.doorbell;
-    trial.cpus = topology_cpus_in_use(stage->topology,
+    trial.arena.wakeup_descriptor = environment->wakeup_descriptor;
+    trial.cpus = topology_cpus_in_use(environment->topology,
                                       (enum pin_policy)spec->conditions[CONDITION_PIN].integer,
                                       trial.arena.members);
-    observations_begin(&trial.seen);
-    bool ran = run_in_arena(&trial, record, error);
-    observations_end(&trial.seen);
+    bool ran = run_in_arena(&trial, error);
     hwloc_bitmap_free(trial.cpus);
-    put_number(record, "page_bytes", (double)mapping.page_bytes);
+    named_set(&result->details, "page_bytes", number_value((double)mapping.page_bytes));
     mapping_destroy(&mapping);
     return ran;
 }

@@ -12,7 +12,7 @@
 option(LOCKBENCH_FUZZ "Build the libFuzzer programs, which need clang" OFF)
 
 add_library(fuzz_targets STATIC targets.c mutation.c)
-target_link_libraries(fuzz_targets PUBLIC lockbench_core)
+target_link_libraries(fuzz_targets PUBLIC lockbench_commands)
 
 lockbench_unit_test(harness_parsers SOURCES test_parsers.c LIBRARIES fuzz_targets LABEL native)
 target_compile_definitions(test_harness_parsers PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")

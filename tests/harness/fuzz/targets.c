@@ -2,10 +2,11 @@
 
 #include "harness/report/content/report.h"
 #include "harness/report/formats.h"
+#include "harness/results/json_values.h"
 #include "harness/results/reader.h"
+#include "harness/sources/table.h"
 #include "harness/study/design.h"
 #include "harness/support/histogram.h"
-#include "harness/support/json_values.h"
 #include "harness/support/memory.h"
 #include "harness/support/quantity.h"
 
@@ -78,7 +79,7 @@ static const struct topology *eight_cpus(const char *list, struct error *error)
 
 static bool plan_arguments_given(struct plan *plan, struct words arguments, struct error *error)
 {
-    struct request request = request_empty();
+    struct request request = request_empty(trial_sources);
     if (!request_replay(&request, &arguments, error))
         return false;
     const struct topology *topology = eight_cpus(request.cpus, error);
@@ -102,26 +103,27 @@ bool fuzz_request(const char *text, size_t length)
             resumed.seed == plan.seed);
     for (size_t i = 0; i < plan.cell_count; i++) {
         const struct trial_spec *spec = &plan.cells[i].spec;
-        REQUIRE(json_equal(plan.cells[i].identity, resumed.cells[i].identity));
+        REQUIRE(strcmp(identity_key(&plan.cells[i].identity),
+                       identity_key(&resumed.cells[i].identity)) == 0);
         REQUIRE(spec->workers >= 1 && spec->workers <= MAX_WORKERS);
         REQUIRE(spec->duration_ns > 0 && spec->deadline_ns > 0 && spec->warmup_ns >= 0);
     }
     return true;
 }
 
-static void check_view(const struct analysis *analysis, enum format format)
+static void check_view(const struct analysis *analysis, const struct format *format)
 {
     char *view = NULL;
     size_t length = 0;
     FILE *stream = allocated(open_memstream(&view, &length));
-    if (format == FORMAT_HTML) /* figures would start gnuplot for every input */
+    if (strcmp(format->name, "html") == 0) /* figures would start gnuplot for every input */
         render_html(full_report_of(analysis, WITHOUT_FIGURES), stream);
     else
         show_run(analysis, format, stream);
     fclose(stream);
     REQUIRE(strlen(view) == length && !strchr(view, '\033'));
-    REQUIRE(format != FORMAT_HTML || !strstr(view, "<blink"));
-    if (format == FORMAT_JSON) {
+    REQUIRE(strcmp(format->name, "html") != 0 || !strstr(view, "<blink"));
+    if (strcmp(format->name, "json") == 0) {
         json_t *parsed = json_loads(view, 0, NULL);
         REQUIRE(json_is_object(parsed));
         json_decref(parsed);
@@ -138,7 +140,7 @@ bool fuzz_records(const char *text, size_t length)
     if (!run)
         return refused(&error);
     const struct analysis *analysis = analyse(run);
-    for (enum format format = FORMAT_TEXT; format <= FORMAT_HTML; format++)
+    for (const struct format *format = formats; format->name; format++)
         check_view(analysis, format);
     return true;
 }
@@ -146,7 +148,7 @@ bool fuzz_records(const char *text, size_t length)
 bool fuzz_study(const char *text, size_t length)
 {
     struct error error = {{0}};
-    struct request overrides = request_empty();
+    struct request overrides = request_empty(trial_sources);
     struct study_design design = {
         .topology = eight_cpus(NULL, &error),
         .study = study_parse("input.study", text, length, &error),

@@ -59,6 +59,36 @@ test_unlike_runs_are_never_pooled() {
     refuses 'twice.jsonl:26: a second header' report twice.jsonl
 }
 
+# However early the signal comes, there is either no file or one that can be read and resumed.
+test_an_early_signal_leaves_no_empty_file() {
+    local signal
+    for signal in TERM TERM TERM HUP; do
+        start --primitive=futex --workers=1 --duration=10min
+        until [[ -e run.jsonl ]]; do kill -0 "$coordinator"; done
+        kill "-$signal" "$coordinator"
+        ends '129|143'
+        exits 0 report run.jsonl
+    done
+}
+
+holds_signals() {
+    grep -qE '^SigBlk:.*[4-7c-f]...$' "/proc/$coordinator/status"
+}
+
+test_a_stalled_pipe_does_not_block_an_interrupt() {
+    mkfifo unopened full
+    start --primitive=futex --workers=1 --output=unopened
+    eventually holds_signals
+    kill -TERM "$coordinator"
+    ends 143
+    exec 7<>full
+    dd if=/dev/zero of=full bs=1 count=10M oflag=nonblock 2>/dev/null || true
+    start --primitive=futex --workers=1 --output=full
+    eventually holds_signals
+    kill -TERM "$coordinator"
+    ends 143
+}
+
 test_a_file_is_never_overwritten_unasked() {
     echo precious >run.jsonl
     refuses 'already exists' --output=run.jsonl

@@ -1,5 +1,5 @@
 /* The wait histogram, against sorted copies of what went into it. */
-#include "harness/results/wait_percentiles.h"
+#include "harness/support/histogram.h"
 #include "harness/support/memory.h"
 #include "primitives/primitive.h"
 #include "tests/support/suite.h"
@@ -27,7 +27,7 @@ static void percentiles_are_ordered_and_within_a_bucket_of_the_truth(void)
             histogram_add(&histogram, (uint64_t)values[i]);
         }
         gsl_sort(values, 1, count);
-        struct wait_percentiles found = wait_percentiles_of(&histogram);
+        struct percentiles found = percentiles_of(&histogram);
         CU_ASSERT_DOUBLE_EQUAL(found.p50_ns / values[(count - 1) / 2], 1, 1.0 / 32);
         CU_ASSERT_DOUBLE_EQUAL(found.p99_ns / values[(count * 99 - 1) / 100], 1, 1.0 / 32);
         CU_ASSERT_DOUBLE_EQUAL(found.p999_ns / values[(count * 999 - 1) / 1000], 1, 1.0 / 32);
@@ -48,7 +48,7 @@ static void short_waits_are_exact(void)
 
 static void no_waits_give_no_percentiles(void)
 {
-    struct wait_percentiles found = wait_percentiles_of(&(struct histogram){0});
+    struct percentiles found = percentiles_of(&(struct histogram){0});
     CU_ASSERT(isnan(found.p50_ns) && isnan(found.p99_ns) && isnan(found.max_ns));
 }
 

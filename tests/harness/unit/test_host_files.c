@@ -1,8 +1,8 @@
 /* What is read from the kernel: quotas, huge pages and performance counters. */
 #include "harness/host/cpu_quota.h"
+#include "harness/host/hardware_counters.h"
 #include "harness/host/mapping.h"
 #include "harness/sources/workers/member/busy.h"
-#include "harness/sources/workers/member/hardware_counters.h"
 #include "tests/harness/unit/scratch.h"
 #include "tests/support/suite.h"
 

@@ -1,5 +1,6 @@
 /* The order of trials, and where each round puts things in memory. */
 #include "harness/plan/schedule.h"
+#include "harness/sources/table.h"
 #include "harness/sources/workers/member/arena.h"
 #include "harness/support/memory.h"
 #include "tests/support/suite.h"
@@ -14,7 +15,7 @@ static struct plan plan_with_seed(const char *seed)
     struct words arguments =
         words_of((const char *const[]){"--primitive=ttas-isb,pthread,lwlock", "--workers=1,2,3,4",
                                        keep_format("--seed=%s", seed), NULL});
-    struct request request = request_empty();
+    struct request request = request_empty(trial_sources);
     struct plan plan = {0};
     struct error error;
     const struct topology *topology = topology_load(NULL, &error);

@@ -1,7 +1,7 @@
 /* Whole trials of locks that misbehave: each must end, and say which worker was at fault. */
 #include "harness/plan/plan.h"
-#include "harness/sources/workers/trial.h"
-#include "harness/support/json_values.h"
+#include "harness/process/events.h"
+#include "harness/sources/table.h"
 #include "harness/support/memory.h"
 #include "tests/support/suite.h"
 
@@ -13,8 +13,8 @@
 
 enum { CULPRIT = 1 };
 
-static struct stage stage;
-static struct trial_spec spec;
+static const struct topology *topology;
+static struct plan_cell cell;
 static struct lb_primitive lock;
 
 /* Leaves a copy of a sound lock in `lock`, for the test to spoil. */
@@ -23,27 +23,30 @@ static void prepare(const char *isolation, const char *duration)
     struct words arguments = words_of((const char *const[]){
         "--primitive=futex", "--workers=3", "--warmup=0", "--wait-window=10ms", "--deadline=50ms",
         keep_format("--isolation=%s", isolation), keep_format("--duration=%s", duration), NULL});
-    struct request request = request_empty();
+    struct request request = request_empty(trial_sources);
     struct plan plan;
     struct error error;
-    stage.topology = stage.topology ?: allocated(topology_load(NULL, &error));
+    topology = topology ?: allocated(topology_load(NULL, &error));
     if (!request_replay(&request, &arguments, &error) ||
-        !plan_make(&plan, &request, stage.topology, &error))
+        !plan_make(&plan, &request, topology, &error))
         abort();
-    spec = plan.cells[0].spec;
-    lock = *spec.lock.primitive;
-    spec.lock.primitive = &lock;
+    cell = plan.cells[0];
+    lock = *cell.spec.lock.primitive;
+    cell.spec.lock.primitive = &lock;
 }
 
 static void expect(const char *status, const char *message)
 {
     struct error error;
-    json_t *record = keep_json(json_object());
-    CU_ASSERT_FATAL(events_open(&stage.events, &error));
-    CU_ASSERT(trial_run(&stage, &spec, record, &error));
-    events_close(&stage.events);
-    CU_ASSERT_STRING_EQUAL(get_text(record, "status", ""), status);
-    CU_ASSERT_PTR_NOT_NULL(strstr(get_text(record, "message", ""), message));
+    struct trial_result result = trial_result_empty();
+    struct source_opening opening = {.topology = topology, .context = KEEP(struct named_values, 1)};
+    void *state = cell.source->open(&opening, &error);
+    CU_ASSERT_FATAL(state && events_hold_signals(&error));
+    CU_ASSERT(cell.source->run(state, &cell, (struct trial_order){0}, &result, &error));
+    events_release_signals();
+    cell.source->close(state);
+    CU_ASSERT_STRING_EQUAL(trial_status_names[result.status], status);
+    CU_ASSERT(result.message && strstr(result.message, message));
     CU_ASSERT(waitpid(-1, NULL, WNOHANG) < 0 && errno == ECHILD);
 }
 

@@ -107,7 +107,7 @@ static void verdicts_follow_the_margin_and_the_metric(void)
 {
     const struct analysis *by_throughput = simulate(&sweep);
     struct run_record run = *by_throughput->run;
-    run.metric = METRIC_CPU;
+    run.metric = CPU_PER_OPERATION;
     const struct analysis *by_cost = analyse(&run);
     static const enum verdict expected[] = {VERDICT_FASTER, VERDICT_FASTER, VERDICT_EQUIVALENT,
                                             VERDICT_SLOWER, VERDICT_SLOWER};
@@ -125,10 +125,10 @@ static void a_crossover_spans_the_tie_between_two_winners(void)
     const struct analysis *analysis = simulate(&sweep);
     struct crossovers crossovers = crossovers_of(analysis);
     CU_ASSERT_EQUAL_FATAL(crossovers.count, 1);
-    CU_ASSERT_STRING_EQUAL(crossovers.items[0].before->record->primitive, "new");
-    CU_ASSERT_EQUAL(crossovers.items[0].before->record->workers, 2);
-    CU_ASSERT_STRING_EQUAL(crossovers.items[0].after->record->primitive, "old");
-    CU_ASSERT_EQUAL(crossovers.items[0].after->record->workers, 4);
+    CU_ASSERT_STRING_EQUAL(crossovers.items[0].before->record->identity.primitive, "new");
+    CU_ASSERT_EQUAL(crossovers.items[0].before->record->identity.workers, 2);
+    CU_ASSERT_STRING_EQUAL(crossovers.items[0].after->record->identity.primitive, "old");
+    CU_ASSERT_EQUAL(crossovers.items[0].after->record->identity.workers, 4);
     struct standings standings = standings_of(analysis, NULL);
     CU_ASSERT_EQUAL_FATAL(standings.count, 1);
     CU_ASSERT_PTR_EQUAL(standings.items[0].best_gain, analysis->comparisons[1]);

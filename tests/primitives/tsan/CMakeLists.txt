@@ -8,7 +8,7 @@ function(add_instrumented_copy name original)
   get_target_property(folder ${original} SOURCE_DIR)
   list(TRANSFORM sources PREPEND ${folder}/ REGEX "^[^/]")
   add_library(${name} OBJECT ${sources} ${ARGN})
-  target_link_libraries(${name} PUBLIC lockbench_base test_support)
+  target_link_libraries(${name} PUBLIC lockbench_records test_support)
   # clang-tidy has these files already.
   set_target_properties(${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 endfunction()

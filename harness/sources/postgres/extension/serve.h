@@ -5,7 +5,7 @@
 #include "primitives/primitive.h"
 
 /*
- * Does one job of the briefing in the calling backend, and returns NULL or what went wrong.
+ * Does one job of the request in the calling backend, and returns NULL or what went wrong.
  * `server_locks` ends with NULL, and takes the place of built-in locks of the same names.
  */
 __attribute__((visibility("default"))) const char *

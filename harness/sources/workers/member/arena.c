@@ -30,7 +30,7 @@ static void carve_lock_area(struct arena *arena, struct lock_area *area)
 
 void arena_lay_out(struct arena *arena, const struct trial_spec *spec, void *base)
 {
-    *arena = (struct arena){.spec = spec, .base = base, .doorbell = -1};
+    *arena = (struct arena){.spec = spec, .base = base, .wakeup_descriptor = -1};
     const struct lb_workload *workload = spec->workload;
     struct lb_trial *trial = &arena->trial;
     *trial = (struct lb_trial){

@@ -5,8 +5,8 @@
 #ifndef LOCKBENCH_HARNESS_SOURCES_WORKERS_MEMBER_ARENA_H
 #define LOCKBENCH_HARNESS_SOURCES_WORKERS_MEMBER_ARENA_H
 
+#include "harness/host/hardware_counters.h"
 #include "harness/plan/trial_spec.h"
-#include "harness/sources/workers/member/hardware_counters.h"
 #include "harness/sources/workers/member/wait_log.h"
 
 #include <sys/types.h>
@@ -23,7 +23,7 @@ struct control {
     _Alignas(LB_SLOT_SPACING) _Atomic uint32_t phase;
     _Atomic uint32_t stopping;
     int64_t started_ns; /* when the gate opened */
-    /* Members count themselves in here, and the last one rings the doorbell. */
+    /* Members count themselves in here, and the last one wakes the coordinator. */
     _Alignas(LB_SLOT_SPACING) _Atomic uint32_t ready;
     _Atomic uint32_t finished;
     _Atomic uint32_t failed_member_plus_one;
@@ -71,9 +71,9 @@ struct arena {
     uint32_t members;
     char *base;
     size_t bytes;
-    size_t common_bytes; /* from the base: what any member may touch under a lock */
-    size_t offset_bytes; /* how far this round shifts the workload's data */
-    int doorbell;        /* an eventfd that wakes the coordinator */
+    size_t common_bytes;   /* from the base: what any member may touch under a lock */
+    size_t offset_bytes;   /* how far this round shifts the workload's data */
+    int wakeup_descriptor; /* an eventfd that wakes the coordinator */
     struct control *control;
     struct member_slot *slots;
     struct wait_log *wait_logs;

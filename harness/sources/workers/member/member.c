@@ -17,7 +17,7 @@ void member_report_failure(const struct arena *arena, uint32_t index, const char
     atomic_compare_exchange_strong(&arena->control->failed_member_plus_one, &(uint32_t){0},
                                    index + 1);
     atomic_store(&slot->state, MEMBER_FAILED);
-    eventfd_write(arena->doorbell, 1);
+    eventfd_write(arena->wakeup_descriptor, 1);
 }
 
 void keep_first_message(char *message, const char *format, va_list arguments)
@@ -185,7 +185,7 @@ static void announce(struct member *member, enum member_state state, _Atomic uin
 {
     atomic_store(&member->slot->state, state);
     if (atomic_fetch_add(tally, 1) + 1 == member->arena->members)
-        eventfd_write(member->arena->doorbell, 1);
+        eventfd_write(member->arena->wakeup_descriptor, 1);
 }
 
 static void live(struct member *member)

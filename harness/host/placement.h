@@ -1,0 +1,8 @@
+/* The choices of where workers run and where their memory lies. */
+#ifndef LOCKBENCH_HARNESS_HOST_PLACEMENT_H
+#define LOCKBENCH_HARNESS_HOST_PLACEMENT_H
+
+enum pin_policy { PIN_SCATTER, PIN_COMPACT, PIN_CORE, PIN_NONE, PIN_POLICY_COUNT };
+enum page_kind { PAGES_SMALL, PAGES_TRANSPARENT, PAGES_HUGE };
+
+#endif

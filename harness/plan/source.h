@@ -1,0 +1,58 @@
+/*
+ * A source of trials: what it can vary, and how it runs one cell for one round. Planning and the
+ * round loop know sources only through this descriptor; sources/table.c lists them.
+ */
+#ifndef LOCKBENCH_HARNESS_PLAN_SOURCE_H
+#define LOCKBENCH_HARNESS_PLAN_SOURCE_H
+
+#include "harness/plan/cell.h"
+#include "harness/results/trial_result.h"
+
+#define CONDITION_BIT(condition) (1U << (condition))
+
+/* What a source is opened for. */
+struct source_opening {
+    const struct topology *topology;
+    const struct plan_cell *const *cells; /* its own, from all of the run's plans */
+    size_t cell_count;
+    struct named_values *context;             /* of the run; it may add facts */
+    const struct named_values *saved_context; /* of the run that is resumed, or NULL */
+};
+
+/* What sets one trial of a cell apart from the others. */
+struct trial_order {
+    uint64_t seed;      /* the same for every cell of a round */
+    double spin_budget; /* as the cell's last trial left it, or NAN */
+};
+
+struct source {
+    /* It runs the cells that have this value on this axis. The table's last source has neither. */
+    const char *axis;
+    const char *value;
+    unsigned conditions;        /* that it can vary; any other is left out of its cells */
+    const char *const *options; /* optional: those that only some sources take; ends with NULL */
+
+    /* Optional. Fails, saying what to install, if that is all that stops such a request. */
+    bool (*is_installed)(const struct request *request, struct error *error);
+    /* Chooses the cell's phases and estimates its time, or fails with why it cannot run here. */
+    bool (*fit)(struct plan_cell *cell, const struct request *request,
+                const struct topology *topology, struct error *error);
+
+    /* Returns the state that the next two are given, or NULL. */
+    void *(*open)(const struct source_opening *opening, struct error *error);
+    /*
+     * Called in a scope of its own. A crash or a violation is a result; false means that the host
+     * could not run the trial. The result is dropped after an interrupt or a suspension.
+     */
+    bool (*run)(void *state, const struct plan_cell *cell, struct trial_order order,
+                struct trial_result *result, struct error *error);
+    void (*close)(void *state);
+};
+
+/* Whether any cell of the request falls to that source. */
+bool request_uses(const struct request *request, const struct source *source);
+/* False for an option that only sources take which the request does not use. */
+bool request_takes(const struct request *request, const char *argument, struct error *error);
+bool request_is_installed(const struct request *request, struct error *error);
+
+#endif

@@ -1,0 +1,32 @@
+/* The figures by which a run can be judged. Every view takes their wording from here. */
+#ifndef LOCKBENCH_HARNESS_RESULTS_METRICS_H
+#define LOCKBENCH_HARNESS_RESULTS_METRICS_H
+
+#include "harness/support/error.h"
+
+struct trial_record;
+
+struct metric {
+    const char *name;
+    bool higher_is_better;
+    bool is_time;                                         /* in nanoseconds; otherwise a rate */
+    bool needs_waits;                                     /* it is taken from timed waits */
+    bool needs_closed_loop;                               /* it means nothing with --rate */
+    double (*of_trial)(const struct trial_record *trial); /* NAN if the trial does not give it */
+    const char *phrase;                                   /* "twice the ..." */
+    const char *subject;                                  /* the same, to begin a sentence */
+    const char *heading;                                  /* of a column */
+    const char *axis_label;                               /* of a plot */
+    const char *ratio_label;
+};
+
+/* Ends with a NULL name. */
+extern const struct metric metrics[];
+/* Every cell is given these two, whatever the run is judged by. */
+#define THROUGHPUT (&metrics[0])
+#define CPU_PER_OPERATION (&metrics[2])
+
+/* NULL, with a message, for an unknown name. */
+const struct metric *metric_find(const char *name, struct error *error);
+
+#endif

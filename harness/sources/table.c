@@ -1,0 +1,10 @@
+#include "harness/sources/table.h"
+
+#include "harness/sources/postgres/backends.h"
+#include "harness/sources/workers/workers.h"
+
+const struct source *const trial_sources[] = {
+    &backend_source,
+    &worker_source,
+    NULL,
+};
