@@ -5,6 +5,8 @@
 #include "harness/support/memory.h"
 
 #include <fnmatch.h>
+#include <math.h>
+#include <string.h>
 
 const char *const agreement_names[AGREEMENT_COUNT] = {"flip", "differ", "agree", "open", "alone"};
 
@@ -78,6 +80,92 @@ static enum agreement agreement_of(const struct match *match, size_t run_count)
     return present > 1 ? AGREEMENT_OPEN : AGREEMENT_ALONE;
 }
 
+static struct named_values lasting_facts(const struct run_record *run)
+{
+    /* These differ between any two runs, even on one host. */
+    static const char *const incidental[] = {"date", "command_line", "seed", "busy_*",
+                                             "clock.re*_ns"};
+    struct named_values facts = {0};
+    for (size_t i = 0; i < run->context.count; i++) {
+        bool lasting = true;
+        for (size_t j = 0; j < COUNT_OF(incidental); j++)
+            lasting &= fnmatch(incidental[j], run->context.items[i].name, 0) != 0;
+        if (lasting)
+            *APPEND(facts.items, facts.count) = run->context.items[i];
+    }
+    struct words delays = delay_instructions_of(run);
+    named_set(&facts, "delay_instruction", text_value(words_join(&delays, ", ")));
+    return facts;
+}
+
+size_t original_position(const struct run_set *runs, size_t position)
+{
+    const struct run_record *own = runs->items[position]->run;
+    for (size_t i = 0; own->trial_count > 0 && i < position; i++) {
+        const struct run_record *other = runs->items[i]->run;
+        if (other->trial_count > 0 && named_equal(&own->context, &other->context) &&
+            strcmp(own->trials[0]->line, other->trials[0]->line) == 0)
+            return i;
+    }
+    return position;
+}
+
+/* Equal for runs of one host and build. A copy, or an emulated run, is in no class but its own. */
+static size_t *classes_of(const struct run_set *runs)
+{
+    struct numbering classes = {0};
+    size_t *by_run = KEEP(size_t, runs->count);
+    for (size_t i = 0; i < runs->count; i++) {
+        struct named_values facts = lasting_facts(runs->items[i]->run);
+        bool apart = original_position(runs, i) != i || run_was_emulated(runs->items[i]->run);
+        by_run[i] = number_of(&classes, apart ? keep_format("%zu", i)
+                                              : named_key(&facts, "delay_instruction"));
+    }
+    return by_run;
+}
+
+static bool can_pool(const struct comparison *row)
+{
+    return row && !isnan(row->ratio.low) && !verdict_is_withheld(row);
+}
+
+/* Of the largest class. Runs that happen to agree do not make it surer than their own intervals
+ * allow. */
+static struct pool pool_of(const struct match *match, const size_t *classes, size_t run_count)
+{
+    size_t *sizes = KEEP(size_t, run_count);
+    size_t largest = 0;
+    for (size_t i = 0; i < run_count; i++)
+        if (can_pool(match->by_run[i]) && ++sizes[classes[i]] > sizes[largest])
+            largest = classes[i];
+    struct pool pool = {.members = KEEP(bool, run_count), .lowest = INFINITY};
+    double *logs = KEEP(double, run_count);
+    size_t count = 0;
+    double squares = 0;
+    double measuring_error = 0;
+    for (size_t i = 0; sizes[largest] > 1 && i < run_count; i++) {
+        const struct comparison *row = match->by_run[i];
+        if (classes[i] != largest || !can_pool(row))
+            continue;
+        pool.members[i] = true;
+        pool.caveats |= row->caveats;
+        pool.lowest = fmin(pool.lowest, row->ratio.value);
+        pool.highest = fmax(pool.highest, row->ratio.value);
+        logs[count++] = log(row->ratio.value);
+        squares += pow(log(row->ratio.high / row->ratio.value), 2);
+        measuring_error = fmax(measuring_error, row->ratio.measuring_error);
+    }
+    pool.ratio = estimate_from_logs(logs, count);
+    double half_width =
+        fmax(fmax(pool.ratio.sampling_error, sqrt(squares) / (double)count), measuring_error);
+    pool.ratio.low = pool.ratio.value / exp(half_width);
+    pool.ratio.high = pool.ratio.value * exp(half_width);
+    for (size_t i = 0; i < run_count; i++)
+        pool.containing += pool.members[i] && match->by_run[i]->ratio.low <= pool.ratio.value &&
+                           pool.ratio.value <= match->by_run[i]->ratio.high;
+    return pool;
+}
+
 struct matches matches_of(const struct run_set *runs)
 {
     struct matches matches = {0};
@@ -107,27 +195,12 @@ struct matches matches_of(const struct run_set *runs)
             matches.items[position].by_run[i] = row;
         }
     }
-    for (size_t i = 0; i < matches.count; i++)
+    const size_t *classes = classes_of(runs);
+    for (size_t i = 0; i < matches.count; i++) {
         matches.items[i].agreement = agreement_of(&matches.items[i], runs->count);
-    return matches;
-}
-
-static struct named_values lasting_facts(const struct run_record *run)
-{
-    /* These differ between any two runs, even on one host. */
-    static const char *const incidental[] = {"date", "command_line", "seed", "busy_*",
-                                             "clock.re*_ns"};
-    struct named_values facts = {0};
-    for (size_t i = 0; i < run->context.count; i++) {
-        bool lasting = true;
-        for (size_t j = 0; j < COUNT_OF(incidental); j++)
-            lasting &= fnmatch(incidental[j], run->context.items[i].name, 0) != 0;
-        if (lasting)
-            *APPEND(facts.items, facts.count) = run->context.items[i];
+        matches.items[i].pool = pool_of(&matches.items[i], classes, runs->count);
     }
-    struct words delays = delay_instructions_of(run);
-    named_set(&facts, "delay_instruction", text_value(words_join(&delays, ", ")));
-    return facts;
+    return matches;
 }
 
 struct context_differences context_differences_of(const struct run_set *runs)

@@ -1,4 +1,5 @@
-/* The same comparison in several runs. Only verdicts meet here: trials are never pooled. */
+/* The same comparison in several runs. Only the ratios of runs from one host and build are pooled.
+ */
 #ifndef LOCKBENCH_HARNESS_ANALYSIS_AGREEMENT_H
 #define LOCKBENCH_HARNESS_ANALYSIS_AGREEMENT_H
 
@@ -21,6 +22,16 @@ enum agreement {
 };
 extern const char *const agreement_names[AGREEMENT_COUNT];
 
+/* Each run counts as one value, so the interval holds what varies from run to run. */
+struct pool {
+    struct estimate ratio; /* its count is of runs: 0 unless two or more are alike */
+    bool *members;         /* by run */
+    double lowest;
+    double highest;
+    size_t containing; /* the runs whose own interval contains the pooled ratio */
+    unsigned caveats;
+};
+
 struct match {
     const struct comparison **by_run; /* NULL where a run lacks it */
     const struct comparison *first;
@@ -28,6 +39,7 @@ struct match {
     const char *baseline;
     const char *contender;
     enum agreement agreement;
+    struct pool pool;
 };
 
 struct cell_match {
@@ -52,5 +64,7 @@ struct context_differences {
 };
 
 struct context_differences context_differences_of(const struct run_set *runs);
+/* Of an earlier run that this one is a copy of, or else its own. */
+size_t original_position(const struct run_set *runs, size_t position);
 
 #endif

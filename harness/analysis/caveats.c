@@ -2,9 +2,13 @@
 
 #include "harness/analysis/comparison.h"
 #include "harness/support/memory.h"
+#include "harness/support/quantity.h"
 
 #include <math.h>
 #include <string.h>
+
+/* An error of measuring below this is never worth a word. */
+#define NOTICEABLE_ERROR 0.01
 
 static bool violated(const struct cell_summary *cell)
 {
@@ -24,6 +28,117 @@ static bool stalled(const struct cell_summary *cell)
 static bool collapsed(const struct cell_summary *cell)
 {
     return cell->collapses > 0;
+}
+
+/* Leaving out its worst rounds flatters an arm, so only a verdict against it can stand. */
+static bool collapses_could_decide(const struct comparison *comparison)
+{
+    const struct cell_summary *winner =
+        comparison->verdict == VERDICT_FASTER ? comparison->contender : comparison->baseline;
+    const struct cell_summary *loser =
+        winner == comparison->baseline ? comparison->contender : comparison->baseline;
+    return comparison->verdict > VERDICT_SLOWER || winner->collapses > loser->collapses;
+}
+
+static const char *explain_collapses(const struct cell_summary *cell)
+{
+    return keep_format("made no progress in %zu of %s", cell->collapses,
+                       counted(cell->record->trial_count, "round"));
+}
+
+static bool counted_too_few(const struct cell_summary *cell)
+{
+    return cell->counting_error > fmax(cell->run->margin / 2, NOTICEABLE_ERROR);
+}
+
+static const char *explain_count(const struct cell_summary *cell)
+{
+    double operations =
+        cell_total(cell->record, TALLY_OPERATIONS) / (double)cell->record->trial_count;
+    return keep_format("completed only %.0f operations a trial, so counting alone can be %s off; "
+                       "lengthen the window with --duration",
+                       operations, format_percent(expm1(cell->counting_error)));
+}
+
+/* Trials whose figure is missing for a reason other than a collapse. */
+static size_t count_without_figure(const struct cell_summary *cell, bool below_clock)
+{
+    const struct metric *metric = cell->run->metric;
+    size_t count = 0;
+    for (size_t i = 0; i < cell->record->trial_count; i++) {
+        const struct trial_record *trial = cell->record->trials[i];
+        bool gives_none = isnan(metric->of_trial(trial));
+        count += trial->status < TRIAL_CRASHED && isnan(trial_metric(trial, metric)) &&
+                 (below_clock ? !gives_none : gives_none && metric->needs_waits);
+    }
+    return count;
+}
+
+static bool timed_too_few(const struct cell_summary *cell)
+{
+    return count_without_figure(cell, false) > 0;
+}
+
+static const char *explain_samples(const struct cell_summary *cell)
+{
+    return keep_format(
+        "has no %s in %zu of %s: that takes 100 timed samples; lengthen --wait-window",
+        cell->run->metric->phrase, count_without_figure(cell, false),
+        counted(cell->record->trial_count, "trial"));
+}
+
+static bool below_clock(const struct cell_summary *cell)
+{
+    return count_without_figure(cell, true) > 0 ||
+           cell->clock_error > fmax(cell->run->margin / 2, NOTICEABLE_ERROR);
+}
+
+static const char *explain_clock(const struct cell_summary *cell)
+{
+    return keep_format("has a %s that a clock with steps of %s cannot resolve%s",
+                       cell->run->metric->phrase,
+                       format_time(fmax(cell->record->trials[0]->clock_step_ns, 1)),
+                       count_without_figure(cell, true) > 0 ? "" : " finely");
+}
+
+/* The rounds that happened to give a figure are no fair sample of all. */
+static bool many_figures_are_missing(const struct comparison *comparison)
+{
+    const struct cell_summary *arms[] = {comparison->baseline, comparison->contender};
+    for (size_t i = 0; i < COUNT_OF(arms); i++)
+        if (10 * (count_without_figure(arms[i], false) + count_without_figure(arms[i], true)) >
+            arms[i]->record->trial_count)
+            return true;
+    return false;
+}
+
+static bool overloaded(const struct cell_summary *cell)
+{
+    return missed_rate(cell) > 0;
+}
+
+static bool judges_latency(const struct comparison *comparison)
+{
+    return comparison->baseline->run->metric->needs_waits;
+}
+
+static const char *explain_overload(const struct cell_summary *cell)
+{
+    return keep_format("achieved only %s of the %s operations a second offered, so its latency "
+                       "only measures the window",
+                       format_number(cell->ops_per_second.value), format_number(missed_rate(cell)));
+}
+
+static bool shared_the_host(const struct cell_summary *cell)
+{
+    return cell->foreign_share > NOTICEABLE_FOREIGN_SHARE;
+}
+
+static const char *explain_load(const struct cell_summary *cell)
+{
+    return keep_format(
+        "ran while other programs took %.0f%% of the CPUs' busy time, which can change the winner",
+        100 * cell->foreign_share);
 }
 
 static bool throttled(const struct cell_summary *cell)
@@ -73,12 +188,26 @@ const struct caveat caveat_table[] = {
      "unchecked",
      .in_cell = stalled},
     {"collapse", 'C', true, "with collapses",
-     "collapse: a trial completed no operation; it counts as one, so the true figure is worse than "
-     "shown",
-     .in_cell = collapsed},
+     "collapse: a trial completed no operation; the figures are of the other rounds",
+     .in_cell = collapsed, .withholds = collapses_could_decide, .explain = explain_collapses},
     {"throttled", 'T', true, "throttled", "throttled by a CPU quota in some trials",
      .in_cell = throttled},
-    {"emulated", 'E', true, NULL, "run under emulation: no evidence of speed", .in_cell = emulated},
+    {"emulated", 'E', true, "emulated", "run under emulation: no evidence of speed",
+     .in_cell = emulated},
+    {"overload", 'O', true, "overloaded", "overload: the offered rate was not reached",
+     .in_cell = overloaded, .withholds = judges_latency, .explain = explain_overload},
+    {"few_operations", 'F', true, "few operations",
+     "few operations in a window: the error of counting limits the interval",
+     .in_cell = counted_too_few, .explain = explain_count},
+    {"few_samples", 'S', true, "too few samples",
+     "too few timed samples for a percentile in some trials, which are left out",
+     .in_cell = timed_too_few, .withholds = many_figures_are_missing, .explain = explain_samples},
+    {"clock_resolution", 'R', true, "near the clock's resolution",
+     "the clock's resolution limits the figure", .in_cell = below_clock,
+     .withholds = many_figures_are_missing, .explain = explain_clock},
+    {"foreign_load", 'L', true, "on a busy host",
+     "the host was not idle: other programs preempt lock holders", .in_cell = shared_the_host,
+     .explain = explain_load},
     {"unfair_win", 'f', false, "an unfair winner",
      "the winner was unfair: its Jain's index is below 0.8, or some of its workers never ran",
      .in_comparison = won_unfairly},
@@ -107,6 +236,15 @@ unsigned caveats_of_comparison(const struct comparison *comparison)
         if (caveat->in_comparison && caveat->in_comparison(comparison))
             caveats |= CAVEAT_BIT(caveat);
     return caveats;
+}
+
+bool verdict_is_withheld(const struct comparison *comparison)
+{
+    for (const struct caveat *caveat = caveat_table; caveat->key; caveat++)
+        if ((comparison->caveats & CAVEAT_BIT(caveat)) && caveat->withholds &&
+            caveat->withholds(comparison))
+            return true;
+    return false;
 }
 
 unsigned inherited_caveats(unsigned caveats)

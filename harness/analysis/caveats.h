@@ -6,6 +6,7 @@
 
 #define POOR_FAIRNESS 0.8
 #define LITTLE_CONTENTION 0.001
+#define NOTICEABLE_FOREIGN_SHARE 0.15
 
 struct cell_summary;
 struct comparison;
@@ -19,6 +20,10 @@ struct caveat {
     /* One of these detects it. */
     bool (*in_cell)(const struct cell_summary *cell);
     bool (*in_comparison)(const struct comparison *comparison);
+    /* Optional. Whether a comparison that has it is left without the verdict that it would get. */
+    bool (*withholds)(const struct comparison *comparison);
+    /* Optional. What befell a cell that has it, to follow the cell's name. */
+    const char *(*explain)(const struct cell_summary *cell);
 };
 
 /* Ends with a NULL key. */
@@ -28,6 +33,7 @@ extern const struct caveat caveat_table[];
 unsigned caveats_of_cell(const struct cell_summary *cell);
 /* Once it has its verdict. */
 unsigned caveats_of_comparison(const struct comparison *comparison);
+bool verdict_is_withheld(const struct comparison *comparison);
 unsigned inherited_caveats(unsigned caveats);
 bool has_caveat(unsigned caveats, const char *key);
 struct words caveat_keys(unsigned caveats);

@@ -7,6 +7,12 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+/* Two workers of which one gets less than a tenth have an index below this. */
+#define STARVING_FAIRNESS 0.6
+#define OVERLOAD_SHORTFALL 0.03
+/* The kernel counts a CPU's busy time in ticks of 10 ms; this is what that adds to a trial's. */
+#define TICK_DEVIATION_NS 5e6
+
 const struct rate_definition rate_definitions[RATE_COUNT] = {
     [RATE_CONTENDED] = {"contended_share", TALLY_CONTENDED, TALLY_ACQUISITIONS},
     [RATE_SPINS] = {"spins_per_acquisition", TALLY_SPINS, TALLY_ACQUISITIONS},
@@ -35,7 +41,9 @@ bool trial_collapsed(const struct trial_record *trial)
 
 double trial_metric(const struct trial_record *trial, const struct metric *metric)
 {
-    return is_ranked(trial) ? metric->of_trial(trial) : NAN;
+    return is_ranked(trial) && metric->timed_ns(trial) >= fmax(trial->clock_step_ns, 1)
+               ? metric->of_trial(trial)
+               : NAN;
 }
 
 double cell_total(const struct cell_record *cell, enum tally tally)
@@ -117,6 +125,76 @@ static void count_outcomes(struct cell_summary *summary)
                       summary->status_counts[TRIAL_CRASHED] < summary->record->trial_count;
 }
 
+double ceiling_share(const struct cell_summary *cell)
+{
+    return cell->ops_per_second.value / cell->ceiling;
+}
+
+bool cell_starves(const struct cell_summary *cell)
+{
+    size_t with_idle_workers = 0;
+    for (size_t i = 0; i < cell->record->trial_count; i++)
+        with_idle_workers += cell->record->trials[i]->idle_workers > 0 &&
+                             cell->record->trials[i]->active_workers > 0;
+    return cell->fairness < STARVING_FAIRNESS || 2 * with_idle_workers > cell->record->trial_count;
+}
+
+/* Arrivals are random, so a count may fall four of its deviations short by chance. */
+double missed_rate(const struct cell_summary *cell)
+{
+    double rate = named_number(&cell->record->identity.params, "rate");
+    double due = rate * cell_total(cell->record, TALLY_SECONDS);
+    double shortfall = due - cell_total(cell->record, TALLY_OPERATIONS);
+    return shortfall > fmax(OVERLOAD_SHORTFALL * due, 4 * sqrt(due)) ? rate : 0;
+}
+
+/* Each worker may be in the middle of an operation at an edge, and a clock rounds by half a step.
+ */
+static void find_measuring_errors(struct cell_summary *summary, const struct cell_record *cell)
+{
+    const struct metric *metric = summary->run->metric;
+    double count = 0;
+    for (size_t i = 0; i < cell->trial_count; i++) {
+        const struct trial_record *trial = cell->trials[i];
+        if (isnan(trial_metric(trial, metric)))
+            continue;
+        count++;
+        if (metric->counts_operations)
+            summary->counting_error +=
+                log1p(trial->active_workers / trial->tallies[TALLY_OPERATIONS]);
+        summary->clock_error += log1p(fmax(trial->clock_step_ns, 1) / 2 / metric->timed_ns(trial));
+    }
+    summary->counting_error /= fmax(count, 1);
+    summary->clock_error /= fmax(count, 1);
+}
+
+static double foreign_share_of(const struct cell_record *cell, double cpus)
+{
+    double busy_ns = 0;
+    double foreign_ns = 0;
+    double readings = 0;
+    for (size_t i = 0; i < cell->trial_count; i++) {
+        const double *tallies = cell->trials[i]->tallies;
+        if (isnan(tallies[TALLY_HOST_BUSY_NS] + tallies[TALLY_OWN_BUSY_NS]))
+            continue;
+        double stolen_ns = fmax(tallies[TALLY_STEAL_NS], 0);
+        busy_ns += tallies[TALLY_HOST_BUSY_NS] + stolen_ns;
+        foreign_ns += tallies[TALLY_HOST_BUSY_NS] + stolen_ns - tallies[TALLY_OWN_BUSY_NS];
+        readings += fmin(cpus, cell->identity.workers);
+    }
+    return foreign_ns > 3 * TICK_DEVIATION_NS * sqrt(readings) ? foreign_ns / busy_ns : 0;
+}
+
+/* A step of the clock would pass for a wait of nothing. */
+static struct percentiles resolved(struct percentiles waits, double clock_step_ns)
+{
+    double *figures[] = {&waits.p50_ns, &waits.p99_ns, &waits.p999_ns, &waits.max_ns};
+    for (size_t i = 0; i < COUNT_OF(figures); i++)
+        if (*figures[i] < clock_step_ns / 2)
+            *figures[i] = NAN;
+    return waits;
+}
+
 struct cell_summary summarise_cell(const struct run_record *run, const struct cell_record *cell)
 {
     struct cell_summary summary = {.run = run, .record = cell};
@@ -128,14 +206,15 @@ struct cell_summary summarise_cell(const struct run_record *run, const struct ce
     summary.ops_per_second = estimate_metric(&counted, THROUGHPUT);
     summary.judged = estimate_metric(&counted, run->metric);
     summary.cpu_ns_per_op = estimate_metric(&counted, CPU_PER_OPERATION).value;
-    if (summary.ranked && summary.collapses == summary.ops_per_second.count) {
-        summary.ops_per_second = (struct estimate){summary.collapses, 0, NAN, NAN, NAN, NAN};
-        summary.cpu_ns_per_op = NAN;
-    }
+    summary.operation_p99_ns = estimate_metric(&counted, OPERATION_P99).value;
+    if (summary.collapses > 0 && summary.ranked && summary.ops_per_second.count == 0)
+        summary.ops_per_second.value = 0;
+    find_measuring_errors(&summary, &counted);
+    summary.foreign_share = foreign_share_of(cell, named_number(&run->context, "usable_cpus"));
     summary.fairness = mean_fairness(&counted);
     struct histogram waits;
     cell_waits(&counted, &waits);
-    summary.waits = percentiles_of(&waits);
+    summary.waits = resolved(percentiles_of(&waits), cell->trials[0]->clock_step_ns);
     for (enum rate rate = 0; rate < RATE_COUNT; rate++)
         summary.rates[rate] = pooled_rate(&counted, &rate_definitions[rate]);
     for (size_t i = 0; i < counted.measure_count; i++)

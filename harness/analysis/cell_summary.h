@@ -44,6 +44,14 @@ struct cell_summary {
     struct estimate ops_per_second;
     struct estimate judged; /* the run's metric */
     double cpu_ns_per_op;
+    double operation_p99_ns;
+    double trial_seconds; /* with all that comes before and after the window */
+    /* How far counting and the clock can put the run's metric off, as logarithms. */
+    double counting_error;
+    double clock_error;
+    double foreign_share;   /* of its CPUs' busy time, as far as that is certain */
+    double ceiling;         /* operations a second that no lock could exceed */
+    bool ceiling_is_serial; /* set by the work inside the lock, and not by the CPUs */
     double fairness;
     struct percentiles waits;
     double rates[RATE_COUNT];
@@ -53,14 +61,21 @@ struct cell_summary {
     const char *lock_label;
     const char *arm_label;
     const char *setting_label;
+    const char *place_label;
 };
 
 struct cell_summary summarise_cell(const struct run_record *run, const struct cell_record *cell);
 /* Over the trials that have it. */
 double cell_total(const struct cell_record *cell, enum tally tally);
 
-/* NAN for a trial that is not ranked. No operations count as one. */
+/* NAN for a trial that is not ranked, or that does not give the figure. */
 double trial_metric(const struct trial_record *trial, const struct metric *metric);
+/* Its throughput over its ceiling. */
+double ceiling_share(const struct cell_summary *cell);
+/* Its speed is that of a few workers, while others get next to nothing. */
+bool cell_starves(const struct cell_summary *cell);
+/* The rate of arrivals that it was given and fell behind, or else 0. */
+double missed_rate(const struct cell_summary *cell);
 bool trial_collapsed(const struct trial_record *trial);
 /* All the waits of the trials that are ranked. */
 void cell_waits(const struct cell_record *cell, struct histogram *waits);

@@ -2,50 +2,39 @@
 
 #include "harness/support/memory.h"
 
-#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
-enum { ROUNDS_PER_PICK = 3 };
-
-static struct estimate lead_over(const struct cell_summary *challenger,
-                                 const struct cell_summary *rival, const struct metric *metric,
-                                 bool picking)
+enum floor_outcome floor_outcome_of(const struct group *group, const struct cell_summary *rival,
+                                    struct estimate *lead)
 {
-    struct log_ratios logs = log_ratios_of(
-        &(struct pairing){.baseline = rival, .contender = challenger, .metric = metric});
-    size_t count = 0;
-    for (size_t i = 0; i < logs.count; i++)
-        if ((logs.rounds[i] % ROUNDS_PER_PICK == 0) == picking)
-            logs.values[count++] = log(advantage(exp(logs.values[i]), metric));
-    return estimate_from_logs(logs.values, count);
+    const struct cell_summary *challenger = group->cells[group->cell_count - 1];
+    const struct metric *metric = rival->run->metric;
+    *lead =
+        advantage_of(paired_ratio(&(struct pairing){rival, challenger, .metric = metric}), metric);
+    if (lead->high < CHALLENGE_FLOOR || challenger->worst_status >= TRIAL_CRASHED)
+        return FLOOR_FAILS;
+    /* A rival that breaks, or never makes progress, sets no floor. */
+    bool no_rival = !rival->ranked || rival->collapses == rival->record->trial_count;
+    return (lead->low > CHALLENGE_FLOOR || no_rival) && challenger->collapses <= rival->collapses
+               ? FLOOR_HOLDS
+               : FLOOR_OPEN;
 }
 
-static double median_longest_wait_ns(const struct cell_record *cell)
+/* The floor holds only if it holds against each, which needs no correction for their number. */
+static void meet_every_rival(struct challenge_row *row, const struct group *group)
 {
-    double *waits_ns = KEEP(double, cell->trial_count);
-    size_t count = 0;
-    for (size_t i = 0; i < cell->trial_count; i++)
-        if (cell->trials[i]->status < TRIAL_CRASHED && !isnan(cell->trials[i]->wait_max_ns))
-            waits_ns[count++] = cell->trials[i]->wait_max_ns;
-    return count > 0 ? gsl_stats_median(waits_ns, 1, count) : NAN;
-}
-
-static void meet_best_rival(struct challenge_row *row, const struct group *group,
-                            const struct metric *metric)
-{
-    double smallest_lead = INFINITY;
+    static const int gravity[FLOOR_OUTCOME_COUNT] = {[FLOOR_OPEN] = 1, [FLOOR_FAILS] = 2};
+    row->against_rival = estimate_from_logs(NULL, 0);
     for (size_t i = 0; i + 1 < group->cell_count; i++) {
-        double lead = lead_over(row->challenger, group->cells[i], metric, true).value;
-        if (lead < smallest_lead) {
-            smallest_lead = lead;
+        struct estimate lead;
+        enum floor_outcome outcome = floor_outcome_of(group, group->cells[i], &lead);
+        if (gravity[outcome] > gravity[row->outcome] ||
+            (outcome == row->outcome && lead.count > 0 && !(row->against_rival.low <= lead.low))) {
+            row->outcome = outcome;
             row->rival = group->cells[i];
+            row->against_rival = lead;
         }
     }
-    row->against_rival = row->rival ? lead_over(row->challenger, row->rival, metric, false)
-                                    : estimate_from_logs(NULL, 0);
-    row->outcome = row->against_rival.low > CHALLENGE_FLOOR ? FLOOR_HOLDS : FLOOR_OPEN;
-    if (row->against_rival.high < CHALLENGE_FLOOR || row->challenger->worst_status >= TRIAL_CRASHED)
-        row->outcome = FLOOR_FAILS;
 }
 
 static struct challenge_row challenge_row_of(const struct group *group, const struct metric *metric)
@@ -54,14 +43,14 @@ static struct challenge_row challenge_row_of(const struct group *group, const st
     const struct cell_summary *challenger = group->cells[group->cell_count - 1];
     struct challenge_row row = {
         .challenger = challenger,
-        .against_reference = paired_ratio(
-            &(struct pairing){.baseline = reference, .contender = challenger, .metric = metric}),
+        .against_reference = advantage_of(
+            paired_ratio(&(struct pairing){reference, challenger, .metric = metric}), metric),
         .contended = reference->rates[RATE_CONTENDED] >= LITTLE_CONTENTION,
         .fairness_change = challenger->fairness - reference->fairness,
-        .longest_wait_ns = median_longest_wait_ns(challenger->record),
-        .reference_longest_wait_ns = median_longest_wait_ns(reference->record),
+        .tail = paired_ratio(&(struct pairing){reference, challenger, .metric = OPERATION_P99}),
     };
-    meet_best_rival(&row, group, metric);
+    meet_every_rival(&row, group);
+    row.caveats = inherited_caveats(challenger->caveats | (row.rival ?: reference)->caveats);
     return row;
 }
 
@@ -70,21 +59,27 @@ bool challenge_row_is_less_fair(const struct challenge_row *row)
     return row->fairness_change < -CHALLENGE_FAIRNESS_SLACK;
 }
 
-bool challenge_row_waits_longer(const struct challenge_row *row)
+bool challenge_row_has_longer_tail(const struct challenge_row *row)
 {
-    return row->longest_wait_ns > CHALLENGE_WAIT_FACTOR * row->reference_longest_wait_ns;
+    return row->tail.low > CHALLENGE_TAIL_FACTOR;
 }
 
-static double mean_gain(const struct challenge *challenge, const struct metric *metric,
-                        bool only_contended)
+/* The settings share the host's states, so the ends of their intervals are averaged as they are. */
+static struct estimate mean_gain(const struct challenge *challenge, bool only_contended)
 {
-    double *logs = KEEP(double, challenge->count);
     size_t count = 0;
-    for (const struct challenge_row *row = challenge->rows;
-         row < challenge->rows + challenge->count; row++)
-        if (row->against_reference.count > 0 && (row->contended || !only_contended))
-            logs[count++] = log(advantage(row->against_reference.value, metric));
-    return estimate_from_logs(logs, count).value;
+    double sums[3] = {0};
+    for (size_t i = 0; i < challenge->count; i++) {
+        const struct estimate *gain = &challenge->rows[i].against_reference;
+        if (gain->count == 0 || (only_contended && !challenge->rows[i].contended))
+            continue;
+        count++;
+        sums[0] += log(gain->value);
+        sums[1] += log(gain->low);
+        sums[2] += log(gain->high);
+    }
+    return (struct estimate){count, exp(sums[0] / (double)count), exp(sums[1] / (double)count),
+                             .high = exp(sums[2] / (double)count)};
 }
 
 void challenge_add(struct challenge *challenge, const struct analysis *analysis)
@@ -98,8 +93,8 @@ void challenge_add(struct challenge *challenge, const struct analysis *analysis)
         challenge->outcomes[row.outcome]++;
         challenge->contended += row.contended;
         challenge->less_fair += challenge_row_is_less_fair(&row);
-        challenge->longer_waits += challenge_row_waits_longer(&row);
+        challenge->longer_tails += challenge_row_has_longer_tail(&row);
     }
-    challenge->gain = mean_gain(challenge, metric, false);
-    challenge->contended_gain = mean_gain(challenge, metric, true);
+    challenge->gain = mean_gain(challenge, false);
+    challenge->contended_gain = mean_gain(challenge, true);
 }

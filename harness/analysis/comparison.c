@@ -13,9 +13,6 @@ static void add_pair(const struct pairing *pairing, const struct trial_record *b
     if (pairing->regime && (regime_of_trial(pairing->regimes, baseline) != pairing->regime ||
                             regime_of_trial(pairing->regimes, contender) != pairing->regime))
         return;
-    /* Nothing over nothing would pass for a ratio of 1. */
-    if (trial_collapsed(baseline) && trial_collapsed(contender))
-        return;
     double log_ratio =
         log(trial_metric(contender, pairing->metric) / trial_metric(baseline, pairing->metric));
     if (isnan(log_ratio))
@@ -43,11 +40,24 @@ struct log_ratios log_ratios_of(const struct pairing *pairing)
     return logs;
 }
 
+struct estimate estimate_for(const struct cell_summary *cell, const double *logs, size_t count,
+                             double measuring_error)
+{
+    const struct plan_record *plan = &cell->run->plans[cell->record->plan_order];
+    return estimate_over_rounds(logs, count, (struct design){plan->sequential, plan->extensions},
+                                measuring_error);
+}
+
 struct estimate paired_ratio(const struct pairing *pairing)
 {
     struct scope scope = scope_begin();
     struct log_ratios logs = log_ratios_of(pairing);
-    struct estimate ratio = estimate_from_logs(logs.values, logs.count);
+    const struct cell_summary *first = pairing->baseline;
+    const struct cell_summary *second = pairing->contender;
+    double error =
+        first->counting_error + first->clock_error + second->counting_error + second->clock_error;
+    struct estimate ratio = estimate_for(first, logs.values, logs.count,
+                                         pairing->metric == first->run->metric ? error : 0);
     scope_end(scope);
     return ratio;
 }
@@ -55,6 +65,15 @@ struct estimate paired_ratio(const struct pairing *pairing)
 double advantage(double ratio, const struct metric *metric)
 {
     return metric->higher_is_better ? ratio : 1 / ratio;
+}
+
+struct estimate advantage_of(struct estimate ratio, const struct metric *metric)
+{
+    struct estimate turned = ratio;
+    turned.value = advantage(ratio.value, metric);
+    turned.low = advantage(metric->higher_is_better ? ratio.low : ratio.high, metric);
+    turned.high = advantage(metric->higher_is_better ? ratio.high : ratio.low, metric);
+    return turned;
 }
 
 static enum verdict verdict_of(const struct comparison *comparison, const struct metric *metric,
@@ -77,6 +96,22 @@ static double rounds_needed(const struct comparison *comparison, double margin, 
                 (double)comparison->ratio.count);
 }
 
+void judge_comparison(struct comparison *comparison, double adjusted_p, double significance,
+                      const struct metric *metric, double margin)
+{
+    comparison->adjusted_p = adjusted_p;
+    comparison->verdict = verdict_of(comparison, metric, margin);
+    comparison->caveats = caveats_of_comparison(comparison);
+    comparison->rounds_needed = comparison->verdict == VERDICT_INCONCLUSIVE
+                                    ? rounds_needed(comparison, margin, significance)
+                                    : NAN;
+    if (verdict_is_withheld(comparison)) {
+        comparison->verdict = VERDICT_INCONCLUSIVE;
+        comparison->caveats = caveats_of_comparison(comparison);
+        comparison->rounds_needed = INFINITY;
+    }
+}
+
 void judge_comparisons(struct comparison *const *comparisons, size_t count,
                        const struct metric *metric, double margin)
 {
@@ -92,15 +127,8 @@ void judge_comparisons(struct comparison *const *comparisons, size_t count,
     }
     /* What the correction would ask of one more discovery. */
     double significance = SIGNIFICANCE * fmin(1, (discoveries + 1) / tests);
-    for (size_t i = 0; i < count; i++) {
-        struct comparison *comparison = comparisons[i];
-        comparison->adjusted_p = p_values[i];
-        comparison->verdict = verdict_of(comparison, metric, margin);
-        comparison->caveats = caveats_of_comparison(comparison);
-        comparison->rounds_needed = comparison->verdict == VERDICT_INCONCLUSIVE
-                                        ? rounds_needed(comparison, margin, significance)
-                                        : NAN;
-    }
+    for (size_t i = 0; i < count; i++)
+        judge_comparison(comparisons[i], p_values[i], significance, metric, margin);
 }
 
 const char *placement_name(const struct comparison *comparison)

@@ -21,7 +21,7 @@ struct comparison {
     struct estimate ratio;
     double adjusted_p;
     enum verdict verdict;
-    double rounds_needed; /* NAN unless it is inconclusive */
+    double rounds_needed; /* NAN unless it is inconclusive, and infinite if no number would do */
     unsigned caveats;
 };
 
@@ -44,9 +44,17 @@ struct log_ratios {
 struct log_ratios log_ratios_of(const struct pairing *pairing);
 struct estimate paired_ratio(const struct pairing *pairing);
 
+/* From logarithms by round that come from that cell's plan. */
+struct estimate estimate_for(const struct cell_summary *cell, const double *logs, size_t count,
+                             double measuring_error);
 /* Above 1 when the contender is the better, whichever way the metric points. */
 double advantage(double ratio, const struct metric *metric);
 
+/* The same for a whole estimate. */
+struct estimate advantage_of(struct estimate ratio, const struct metric *metric);
+/* `significance` is what the correction would ask of its own p-value, for the forecast. */
+void judge_comparison(struct comparison *comparison, double adjusted_p, double significance,
+                      const struct metric *metric, double margin);
 /* Gives all of a run's comparisons their verdicts, corrected for how many they are. */
 void judge_comparisons(struct comparison *const *comparisons, size_t count,
                        const struct metric *metric, double margin);

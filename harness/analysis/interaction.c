@@ -22,11 +22,15 @@ static void estimate_effects(struct interaction *interaction, const struct metri
         differences[count] = combined.values[count] - alone.values[count];
         count++;
     }
-    interaction->alone = estimate_from_logs(alone.values, count);
-    interaction->combined = estimate_from_logs(combined.values, count);
-    interaction->of_ratios = (struct comparison){.baseline = corners[CORNER_NEITHER],
-                                                 .contender = corners[CORNER_BOTH],
-                                                 .ratio = estimate_from_logs(differences, count)};
+    double error = 0;
+    for (enum corner corner = 0; corner < CORNER_COUNT; corner++)
+        error += corners[corner]->counting_error + corners[corner]->clock_error;
+    interaction->alone = estimate_for(corners[0], alone.values, count, 0);
+    interaction->combined = estimate_for(corners[0], combined.values, count, 0);
+    interaction->of_ratios =
+        (struct comparison){.baseline = corners[CORNER_NEITHER],
+                            .contender = corners[CORNER_BOTH],
+                            .ratio = estimate_for(corners[0], differences, count, error)};
 }
 
 static bool find_corners(struct interaction *interaction, const struct group *group)

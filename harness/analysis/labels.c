@@ -103,6 +103,19 @@ static void label_arm(const struct run_record *run, struct cell_summary *cell,
         cell->arm_label = keep_format("%s #%zu", cell->arm_label, repeat + 1);
 }
 
+static void label_places(const struct run_record *run, struct cell_summary *cells)
+{
+    struct numbering settings = {0};
+    struct words *parts = KEEP(struct words, run->cell_count); /* by setting */
+    for (size_t i = 0; i < run->cell_count; i++)
+        words_add_once(&parts[number_of(&settings, cells[i].setting_label)],
+                       within_part(run, cells[i].record, ""));
+    for (size_t i = 0; i < run->cell_count; i++)
+        cells[i].place_label = parts[number_of(&settings, cells[i].setting_label)].count > 1
+                                   ? label_within_study(cells[i].record, cells[i].setting_label)
+                                   : cells[i].setting_label;
+}
+
 void label_cells(const struct run_record *run, struct cell_summary *cells)
 {
     struct steady_params locks = {0};
@@ -123,14 +136,24 @@ void label_cells(const struct run_record *run, struct cell_summary *cells)
             with_varying(run, run->cells[i], own->workload, &own->params, &workloads);
         label_arm(run, &cells[i], &repeats);
     }
+    label_places(run, cells);
+}
+
+static const char *with_workers(const struct cell_summary *cell, const char *label)
+{
+    if (strcmp(cell->record->compare, "workers") == 0)
+        return label;
+    return keep_format("%s, %s", label, counted(cell->record->identity.workers, "worker"));
 }
 
 const char *group_label(const struct cell_summary *cell)
 {
-    if (strcmp(cell->record->compare, "workers") == 0)
-        return cell->setting_label;
-    return keep_format("%s, %s", cell->setting_label,
-                       counted(cell->record->identity.workers, "worker"));
+    return with_workers(cell, cell->setting_label);
+}
+
+const char *place_of(const struct cell_summary *cell)
+{
+    return with_workers(cell, cell->place_label);
 }
 
 const char *cell_label(const struct cell_summary *cell)

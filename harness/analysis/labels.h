@@ -6,6 +6,7 @@
  *   arm_label       the lock's label, or "hold=1us" when another axis is compared; "#2" marks a
  *                   repeated arm
  *   setting_label   "pgss think=1us": the rest, except for the number of workers
+ *   place_label     the same, after the name of its part if another part has such a setting too
  */
 #ifndef LOCKBENCH_HARNESS_ANALYSIS_LABELS_H
 #define LOCKBENCH_HARNESS_ANALYSIS_LABELS_H
@@ -29,6 +30,8 @@ struct steady_params steady_params_of(const struct run_record *run, const char *
 const char *param_label(const struct run_record *run, struct named_value param);
 /* "pgss think=1us, 2 workers" */
 const char *group_label(const struct cell_summary *cell);
+/* The same, from the place label. */
+const char *place_of(const struct cell_summary *cell);
 /* "futex on pgss think=1us, 2 workers" */
 const char *cell_label(const struct cell_summary *cell);
 /* "grid: pgss, 2 workers", or the label alone outside a study. */

@@ -14,8 +14,9 @@ const char *confirmed_part(const struct run_record *run, const char *name)
 struct words arm_labels_of(const struct analysis *analysis)
 {
     struct words labels = {0};
-    for (size_t i = 0; i < analysis->run->cell_count; i++)
-        words_add_once(&labels, analysis->cells[i].arm_label);
+    for (size_t i = 0; i < analysis->group_count; i++)
+        for (size_t j = 0; j < analysis->groups[i].cell_count; j++)
+            words_add_once(&labels, analysis->groups[i].cells[j]->arm_label);
     return labels;
 }
 

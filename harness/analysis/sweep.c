@@ -8,8 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FEWEST_TRIALS_IN_REGIME = 2 };
-
 static void enter(struct standing *standing, const struct comparison *comparison,
                   const struct metric *metric)
 {
@@ -42,59 +40,6 @@ struct standings standings_of(const struct analysis *analysis, const char *part)
         enter(&standings.items[position], comparison, analysis->run->metric);
     }
     return standings;
-}
-
-static double figure_in_regime(const struct analysis *analysis, const struct cell_summary *cell,
-                               const char *regime)
-{
-    if (!regime || !cell->ranked)
-        return cell->judged.value;
-    double log_sum = 0;
-    double count = 0;
-    for (size_t i = 0; i < cell->record->trial_count; i++) {
-        const struct trial_record *trial = cell->record->trials[i];
-        double figure = trial_metric(trial, analysis->run->metric);
-        if (!isnan(figure) && regime_of_trial(&analysis->regimes, trial) == regime) {
-            log_sum += log(figure);
-            count++;
-        }
-    }
-    return count >= FEWEST_TRIALS_IN_REGIME ? exp(log_sum / count) : NAN;
-}
-
-/* The best is picked from the same rounds that test it, so every possible pair is paid for. */
-struct leaders leaders_in_regime(const struct analysis *analysis, const struct group *group,
-                                 const char *regime)
-{
-    const struct metric *metric = analysis->run->metric;
-    struct leaders leaders = {0};
-    double best_score = 0;
-    for (size_t i = 0; i < group->cell_count; i++) {
-        double score = advantage(figure_in_regime(analysis, group->cells[i], regime), metric);
-        if (regime && group->cells[i]->ranked && isnan(score))
-            return (struct leaders){0};
-        if (score > best_score) {
-            best_score = score;
-            leaders.best = group->cells[i];
-        }
-    }
-    double pairs = (double)group->cell_count * ((double)group->cell_count - 1) / 2;
-    for (size_t i = 0; leaders.best && i < group->cell_count; i++) {
-        const struct cell_summary *other = group->cells[i];
-        if (other == leaders.best || !other->ranked)
-            continue;
-        struct estimate lead = paired_ratio(
-            &(struct pairing){other, leaders.best, metric, &analysis->regimes, regime});
-        if (!(lead.p_value < SIGNIFICANCE / pairs &&
-              advantage(lead.value, metric) > 1 + analysis->run->margin))
-            words_add(&leaders.tied, other->arm_label);
-    }
-    return leaders;
-}
-
-struct leaders leaders_of(const struct analysis *analysis, const struct group *group)
-{
-    return leaders_in_regime(analysis, group, NULL);
 }
 
 /* Who won at one worker count of a series, which is one setting and one set of rivals. */

@@ -2,7 +2,7 @@
 #ifndef LOCKBENCH_HARNESS_ANALYSIS_SWEEP_H
 #define LOCKBENCH_HARNESS_ANALYSIS_SWEEP_H
 
-#include "harness/analysis/analysis.h"
+#include "harness/analysis/leaders.h"
 
 /* One contender's record against one baseline. */
 struct standing {
@@ -22,17 +22,6 @@ struct standings {
 
 /* With a part's name, only that part of a study; with NULL, all but the confirmations. */
 struct standings standings_of(const struct analysis *analysis, const char *part);
-
-/* The best of a group, and those that the rounds cannot tell from it. */
-struct leaders {
-    const struct cell_summary *best; /* NULL if nothing is ranked */
-    struct words tied;
-};
-
-struct leaders leaders_of(const struct analysis *analysis, const struct group *group);
-/* From the trials of one placement regime. No best unless every ranked cell has a few there. */
-struct leaders leaders_in_regime(const struct analysis *analysis, const struct group *group,
-                                 const char *regime);
 
 /* `before` wins at its own worker count and loses at the higher one of `after`. */
 struct crossover {

@@ -53,7 +53,8 @@ bool catalog_add_primitive(const struct lb_primitive *primitive, struct error *e
 {
     struct words names = primitive_names(false);
     if (words_contain(&names, primitive->name))
-        return FAIL(error, "there is already a primitive of that name");
+        return FAIL(error, "there is already a primitive of that name; --compare=plugin compares "
+                           "builds of one lock");
     const struct lb_primitive **table = longer_table(primitives, names.count);
     table[names.count] = primitive;
     primitives = table;

@@ -2,6 +2,8 @@
 
 #include "harness/catalog/catalog.h"
 #include "harness/catalog/descriptors.h"
+#include "harness/process/program.h"
+#include "harness/support/files.h"
 #include "harness/support/memory.h"
 
 #include <dlfcn.h>
@@ -30,8 +32,9 @@ static const struct interface workload_interface = {"LB_WORKLOAD_HEADER", LB_WOR
                                                     SIZE_THROUGH(struct lb_workload, check),
                                                     sizeof(struct lb_workload)};
 
-static void **loaded_files;
-static size_t loaded_file_count;
+static struct plugin *plugins;
+static size_t plugin_count;
+static bool rivals_allowed;
 
 static bool check_header(struct descriptor_header header, const struct interface *interface,
                          struct error *error)
@@ -73,36 +76,79 @@ static const char *name_or_place(const char *name, size_t index)
     return name ? keep_format("'%.80s'", name) : keep_format("number %zu", index + 1);
 }
 
-static bool add_primitives(const struct lb_primitive *const *exported, struct error *error)
+void plugins_allow_rivals(void)
+{
+    rivals_allowed = true;
+}
+
+const struct plugin *plugin_at(const char *path)
+{
+    for (size_t i = 0; i < plugin_count; i++)
+        if (strcmp(plugins[i].path, path) == 0)
+            return &plugins[i];
+    return NULL;
+}
+
+const struct lb_primitive *plugin_primitive(const struct plugin *plugin, const char *name)
+{
+    for (size_t i = 0; plugin && i < plugin->primitive_count; i++)
+        if (strcmp(plugin->primitives[i]->name, name) == 0)
+            return plugin->primitives[i];
+    return NULL;
+}
+
+const struct lb_workload *plugin_workload(const struct plugin *plugin, const char *name)
+{
+    for (size_t i = 0; plugin && i < plugin->workload_count; i++)
+        if (strcmp(plugin->workloads[i]->name, name) == 0)
+            return plugin->workloads[i];
+    return NULL;
+}
+
+static bool is_rival(const char *name, bool of_primitive)
+{
+    for (size_t i = 0; rivals_allowed && i < plugin_count; i++)
+        if (of_primitive ? plugin_primitive(&plugins[i], name) != NULL
+                         : plugin_workload(&plugins[i], name) != NULL)
+            return true;
+    return false;
+}
+
+static bool add_primitives(struct plugin *plugin, const struct lb_primitive *const *exported,
+                           struct error *error)
 {
     for (size_t i = 0; exported && exported[i]; i++) {
         const struct lb_primitive *copy = current_copy(exported[i], &primitive_interface, error);
         if (!copy || !check_primitive_descriptor(copy, error) ||
-            !catalog_add_primitive(copy, error))
+            !(is_rival(copy->name, true) || catalog_add_primitive(copy, error)))
             return FAIL_WITHIN(error, "primitive %s", name_or_place(copy ? copy->name : NULL, i));
+        *APPEND(plugin->primitives, plugin->primitive_count) = copy;
     }
     return true;
 }
 
-static bool add_workloads(const struct lb_workload *const *exported, struct error *error)
+static bool add_workloads(struct plugin *plugin, const struct lb_workload *const *exported,
+                          struct error *error)
 {
     for (size_t i = 0; exported && exported[i]; i++) {
         const struct lb_workload *copy = current_copy(exported[i], &workload_interface, error);
-        if (!copy || !check_workload_descriptor(copy, error) || !catalog_add_workload(copy, error))
+        if (!copy || !check_workload_descriptor(copy, error) ||
+            !(is_rival(copy->name, false) || catalog_add_workload(copy, error)))
             return FAIL_WITHIN(error, "workload %s", name_or_place(copy ? copy->name : NULL, i));
+        *APPEND(plugin->workloads, plugin->workload_count) = copy;
     }
     return true;
 }
 
 /* Primitives come first, since a workload may name one as its outer lock. */
-static bool add_exports(void *file, struct error *error)
+static bool add_exports(struct plugin *plugin, struct error *error)
 {
-    const struct lb_primitive *const *primitives = dlsym(file, "lb_plugin_primitives");
-    const struct lb_workload *const *workloads = dlsym(file, "lb_plugin_workloads");
+    const struct lb_primitive *const *primitives = dlsym(plugin->file, "lb_plugin_primitives");
+    const struct lb_workload *const *workloads = dlsym(plugin->file, "lb_plugin_workloads");
     if (!(primitives && *primitives) && !(workloads && *workloads))
         return FAIL(error, "it has no descriptors; export them with LB_EXPORT_PRIMITIVES or "
                            "LB_EXPORT_WORKLOADS");
-    return add_primitives(primitives, error) && add_workloads(workloads, error);
+    return add_primitives(plugin, primitives, error) && add_workloads(plugin, workloads, error);
 }
 
 bool plugins_load(const char *path, struct error *error)
@@ -113,11 +159,40 @@ bool plugins_load(const char *path, struct error *error)
     void *file = dlopen(strchr(path, '/') ? path : keep_format("./%s", path), RTLD_NOW);
     if (!file)
         return FAIL(error, "cannot load a plugin: %s", dlerror());
-    for (size_t i = 0; i < loaded_file_count; i++)
-        if (loaded_files[i] == file)
+    struct plugin plugin = {.path = absolute_path(path), .file = file};
+    for (size_t i = 0; i < plugin_count; i++)
+        if (plugins[i].file == file)
             return true;
-    if (!add_exports(file, error))
+    if (!add_exports(&plugin, error))
         return FAIL_WITHIN(error, "plugin %s", path);
-    *APPEND(loaded_files, loaded_file_count) = file;
+    *APPEND(plugins, plugin_count) = plugin;
+    return true;
+}
+
+bool plugins_describe(struct named_values *context, struct error *error)
+{
+    for (size_t i = 0; i < plugin_count; i++) {
+        const char *hash = file_sha256(plugins[i].path, error);
+        if (!hash)
+            return false;
+        named_set(context, keep_format("plugins.%s", plugins[i].path), text_value(hash));
+    }
+    return true;
+}
+
+bool plugins_match(const struct named_values *saved, const struct named_values *present,
+                   struct error *error)
+{
+    struct named_values then = named_group(saved, "plugins");
+    struct named_values now = named_group(present, "plugins");
+    for (size_t i = 0; i < then.count; i++) {
+        const struct value *at_path = named_find(&now, then.items[i].name);
+        bool found = false;
+        for (size_t j = 0; j < now.count; j++)
+            found |= values_equal(then.items[i].value, at_path ? *at_path : now.items[j].value);
+        if (!found)
+            return FAIL(error, "it was run with --plugin=%s, which %s", then.items[i].name,
+                        at_path ? "has changed since" : "must be given again, unchanged");
+    }
     return true;
 }

@@ -2,7 +2,9 @@
 #ifndef LOCKBENCH_HARNESS_CATALOG_PLUGINS_H
 #define LOCKBENCH_HARNESS_CATALOG_PLUGINS_H
 
-#include "harness/support/error.h"
+#include "harness/support/values.h"
+#include "harness/support/words.h"
+#include "workloads/workload.h"
 
 /*
  * Adds what the file exports to the catalog, for the life of the program. A bare file name means
@@ -10,5 +12,29 @@
  * descriptors that came before the faulty one stay in the catalog.
  */
 bool plugins_load(const char *path, struct error *error);
+/* From here on, a name that an earlier plugin took may be defined again, as another build of it. */
+void plugins_allow_rivals(void);
+
+/* What one plugin exports, by its absolute path. */
+struct plugin {
+    const char *path;
+    void *file;
+    const struct lb_primitive **primitives;
+    size_t primitive_count;
+    const struct lb_workload **workloads;
+    size_t workload_count;
+};
+
+/* NULL unless it is loaded. */
+const struct plugin *plugin_at(const char *path);
+/* Both are NULL if the plugin, which may be NULL, has nothing of that name. */
+const struct lb_primitive *plugin_primitive(const struct plugin *plugin, const char *name);
+const struct lb_workload *plugin_workload(const struct plugin *plugin, const char *name);
+
+/* Adds the SHA-256 of each to a run's context, under "plugins.PATH". */
+bool plugins_describe(struct named_values *context, struct error *error);
+/* Whether every plugin of the saved context is in the present one, wherever it now lies. */
+bool plugins_match(const struct named_values *saved, const struct named_values *present,
+                   struct error *error);
 
 #endif

@@ -125,12 +125,25 @@ const char *option_value(const struct invocation *invocation, const char *name)
     return values.count > 0 ? values.items[values.count - 1] : NULL;
 }
 
-bool invocation_format(const struct invocation *invocation, const struct format **format,
-                       struct error *error)
+bool invocation_presentation(const struct invocation *invocation, struct presentation *presentation,
+                             struct error *error)
 {
-    const char *text = option_value(invocation, "format");
-    *format = text ? format_find(text, error) : TEXT_FORMAT;
-    return *format || FAIL_WITHIN(error, "--format");
+    const char *format = option_value(invocation, "format");
+    const char *gate = option_value(invocation, "fail-if");
+    presentation->view = (struct view){format ? format_find(format, error) : TEXT_FORMAT,
+                                       option_value(invocation, "details") != NULL};
+    if (!presentation->view.format)
+        return FAIL_WITHIN(error, "--format");
+    presentation->gate = gate ? gate_find(gate, error) : NULL;
+    return !gate || presentation->gate || FAIL_WITHIN(error, "--fail-if");
+}
+
+int gated_status(const struct presentation *presentation, int status,
+                 const struct analysis *analysis, struct error *error)
+{
+    return status == EXIT_DONE && presentation->gate && analysis
+               ? gate_status(presentation->gate, analysis, error)
+               : status;
 }
 
 bool invocation_request(const struct invocation *invocation, struct request *request,

@@ -2,6 +2,7 @@
 #ifndef LOCKBENCH_HARNESS_CLI_INVOCATION_H
 #define LOCKBENCH_HARNESS_CLI_INVOCATION_H
 
+#include "harness/analysis/gate.h"
 #include "harness/plan/request.h"
 #include "harness/report/formats.h"
 
@@ -35,8 +36,17 @@ bool invocation_parse(struct invocation *invocation, int argc, char **argv, stru
 const char *option_value(const struct invocation *invocation, const char *name);
 struct words option_values(const struct invocation *invocation, const char *name);
 
-bool invocation_format(const struct invocation *invocation, const struct format **format,
-                       struct error *error);
+/* What is to become of a run's results. */
+struct presentation {
+    struct view view;
+    const struct gate *gate; /* or NULL */
+};
+
+bool invocation_presentation(const struct invocation *invocation, struct presentation *presentation,
+                             struct error *error);
+/* The status so far, unless that is EXIT_DONE and the gate objects. */
+int gated_status(const struct presentation *presentation, int status,
+                 const struct analysis *analysis, struct error *error);
 /* Applies every option that shapes a plan. */
 bool invocation_request(const struct invocation *invocation, struct request *request,
                         struct error *error);

@@ -24,6 +24,9 @@ static int dispatch(int argc, char **argv, struct error *error)
         !restart_beside_plugins(argc, argv))
         fputs("harness: plugins lie far from the built-in code here, which may slow them\n",
               stderr);
+    if (strcmp(option_value(&invocation, "compare") ?: "", "plugin") == 0 ||
+        option_value(&invocation, "resume"))
+        plugins_allow_rivals();
     for (size_t i = 0; i < plugins.count; i++)
         if (!plugins_load(plugins.items[i], error))
             return EXIT_USAGE;

@@ -32,13 +32,16 @@ const struct option_entry option_entries[] = {
     {"pin", "A,B", "scatter, compact, core or none (scatter)", PLAN(RUN)},
     {"cpus", "LIST", "CPUs to use, such as 0,4-7 (all that are allowed)",
      PLAN(RUN | STUDY | DOCTOR)},
-    {"plugin", "FILE.so", "Load more primitives or workloads; repeatable", .commands = ~0U},
+    {"plugin", "FILE.so", "Load more primitives or workloads; repeatable", PLAN(~0U)},
 
     {.help = "How to measure and judge:"},
-    {"compare", "AXIS", "Compare along workers or a parameter (primitive)", PLAN(RUN)},
-    {"metric", "NAME", "throughput, p99 or cpu (throughput)", PLAN(RUN | REPORT)},
+    {"compare", "AXIS", "Compare along workers, plugin or a parameter (primitive)", PLAN(RUN)},
+    {"metric", "NAME", "throughput, p99, op-p99 or cpu (throughput)", PLAN(RUN | REPORT)},
     {"margin", "SHARE", "The largest difference that is equivalent (2%)", PLAN(RUN | REPORT)},
-    {"runs", "N", "Trials of each cell (what fits in 5 s, from 6 to 100)", PLAN(RUN)},
+    {"budget", "T",
+     "The most time to measure for; it ends when all is settled (5s; 2min for a study)",
+     PLAN(RUN | STUDY)},
+    {"runs", "N", "In place of a budget: this many trials of each cell", PLAN(RUN)},
     {"duration", "T", "A trial's measured window (25ms, more when workers outnumber CPUs)",
      PLAN(RUN)},
     {"window-scale", "X", "Multiplies the automatic windows (1)", PLAN(RUN)},
@@ -52,13 +55,18 @@ const struct option_entry option_entries[] = {
     {.help = "Results:"},
     {"format", "NAME", "text, markdown, csv, json, benchstat or html (text)",
      .commands = RUN | REPORT | STUDY},
+    {"details", NULL, "All tables and notes, after the answer", .commands = RUN | REPORT | STUDY},
+    {"fail-if", "WHEN", "Exit with 4 if any comparison is slower, not-faster or maybe-slower",
+     .commands = RUN | REPORT | STUDY},
     {"output", "FILE", "Also save each trial as it ends, as JSON Lines", .commands = RUN},
     {"overwrite", NULL, "Replace saved results that are in the way", .commands = RUN | STUDY},
-    {"resume", "FILE", "Finish the saved run in FILE, or in the file named by --output",
+    {"resume", "FILE",
+     "Finish the saved run in FILE, or in the file named by --output; with --budget, add that time "
+     "to it",
      .commands = RUN, .argument_optional = true},
 
     {.help = "For study:"},
-    {"budget", "T", "The time that each study takes (2min)", .commands = STUDY},
+
     {"dir", "FOLDER",
      "Where the run and its report go (the name and the time); with report, where a saved run's "
      "report goes",
@@ -101,4 +109,4 @@ const char help_text[] =
     "  harness study spin-delay\n"
     "\n"
     "Exit status: 0 done, 1 bad usage or set-up, 2 a trial crashed, 3 a lock or workload broke its "
-    "invariant, 128 plus the signal when interrupted.";
+    "invariant, 4 --fail-if applied, 128 plus the signal when interrupted.";

@@ -10,8 +10,8 @@
 int report_command(const struct invocation *invocation, struct error *error)
 {
     struct request request = request_empty(NULL);
-    const struct format *format = TEXT_FORMAT;
-    if (!invocation_format(invocation, &format, error) ||
+    struct presentation presentation;
+    if (!invocation_presentation(invocation, &presentation, error) ||
         !invocation_request(invocation, &request, error))
         return EXIT_USAGE;
     const struct words *paths = &invocation->operands;
@@ -38,8 +38,11 @@ int report_command(const struct invocation *invocation, struct error *error)
         runs.items[i] = analyse(run);
         worst = MAX(worst, run_exit_status(run));
     }
-    if (folder)
-        return write_report_folder(runs.items[0], folder, error) ? worst : EXIT_USAGE;
-    show_runs(&runs, format, stdout);
+    if (!folder)
+        show_runs(&runs, presentation.view, stdout);
+    else if (!write_report_folder(runs.items[0], folder, error))
+        return EXIT_USAGE;
+    for (size_t i = 0; i < runs.count; i++)
+        worst = gated_status(&presentation, worst, runs.items[i], error);
     return worst;
 }

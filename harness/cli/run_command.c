@@ -19,18 +19,32 @@ static bool resume(struct execution *execution, const struct invocation *invocat
 }
 
 static int show_outcome(const struct execution *execution, bool succeeded,
-                        const struct format *format, struct error *error)
+                        const struct presentation *presentation, struct error *error)
 {
-    if (execution->run && (succeeded || execution->run->trial_count > 0))
-        show_run(analyse(execution->run), format, stdout);
-    return execution_exit_status(execution, succeeded, error);
+    const struct analysis *analysis =
+        execution->run && (succeeded || execution->run->trial_count > 0) ? analyse(execution->run)
+                                                                         : NULL;
+    if (analysis)
+        show_run(analysis, presentation->view, stdout);
+    return gated_status(presentation, execution_exit_status(execution, succeeded, error), analysis,
+                        error);
+}
+
+static bool has_something_to_judge(const struct plan *plan, const struct presentation *presentation,
+                                   struct error *error)
+{
+    for (size_t i = 0; i < plan->cell_count; i++)
+        if (plan->cells[i].identity.arm > 0)
+            return true;
+    return !presentation->gate ||
+           FAIL(error, "--fail-if needs a comparison, so give two locks or --compare");
 }
 
 int run_command(const struct invocation *invocation, struct error *error)
 {
     struct request request = request_empty(trial_sources);
-    const struct format *format = TEXT_FORMAT;
-    if (!invocation_format(invocation, &format, error) ||
+    struct presentation presentation;
+    if (!invocation_presentation(invocation, &presentation, error) ||
         !invocation_request(invocation, &request, error))
         return EXIT_USAGE;
     struct execution execution = {
@@ -39,15 +53,16 @@ int run_command(const struct invocation *invocation, struct error *error)
         .overwrite = option_value(invocation, "overwrite") != NULL,
     };
     if (option_value(invocation, "resume"))
-        return show_outcome(&execution, resume(&execution, invocation, &request, error), format,
-                            error);
+        return show_outcome(&execution, resume(&execution, invocation, &request, error),
+                            &presentation, error);
     struct plan plan;
     execution.topology = topology_load(request.cpus, error);
-    if (!execution.topology || !plan_make(&plan, &request, execution.topology, error))
+    if (!execution.topology || !plan_make(&plan, &request, execution.topology, error) ||
+        !has_something_to_judge(&plan, &presentation, error))
         return EXIT_USAGE;
     if (option_value(invocation, "dry-run")) {
-        format->preview(&plan, 1, stdout);
+        presentation.view.format->preview(&plan, 1, stdout);
         return EXIT_DONE;
     }
-    return show_outcome(&execution, execute_plan(&execution, &plan, error), format, error);
+    return show_outcome(&execution, execute_plan(&execution, &plan, error), &presentation, error);
 }

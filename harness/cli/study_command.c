@@ -10,11 +10,11 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-#define LONGEST_BUDGET_NS (NS_PER_S * 3600 * 24)
+#define DEFAULT_BUDGET_NS (120 * NS_PER_S)
 
 struct study_batch {
     const struct invocation *invocation;
-    const struct format *format;
+    struct presentation presentation;
     bool several; /* each study then has its own folder within the one named */
     const char *folder;
     struct study_design *designs;
@@ -60,14 +60,12 @@ static bool design_batch(struct study_batch *batch, const char *name, struct err
     struct request *overrides = KEEP(struct request, 1);
     *overrides = request_empty(trial_sources);
     struct study_design design = {.overrides = overrides};
-    if (!parse_time(option_value(invocation, "budget") ?: "2min", NS_PER_S, LONGEST_BUDGET_NS,
-                    &design.budget_ns, error))
-        return FAIL_WITHIN(error, "--budget");
-    if (!invocation_format(invocation, &batch->format, error) ||
+    if (!invocation_presentation(invocation, &batch->presentation, error) ||
         !invocation_request(invocation, overrides, error))
         return false;
+    design.budget_ns = overrides->budget_ns == AUTOMATIC ? DEFAULT_BUDGET_NS : overrides->budget_ns;
     batch->several = strcmp(name, "all") == 0;
-    if (batch->several && batch->format != TEXT_FORMAT)
+    if (batch->several && batch->presentation.view.format != TEXT_FORMAT)
         return FAIL(error,
                     "--format needs a single study; use it with 'harness report' afterwards");
     design.topology = topology_load(overrides->cpus, error);
@@ -95,13 +93,9 @@ static bool prepare_folders(struct study_batch *batch, struct error *error)
 }
 
 static bool present(const struct study_batch *batch, const struct study *study,
-                    const struct run_record *run, struct error *error)
+                    const struct analysis *analysis, struct error *error)
 {
-    const struct analysis *analysis = analyse(run);
-    if (batch->format == TEXT_FORMAT)
-        render_text(summary_of(analysis), stdout);
-    else
-        show_run(analysis, batch->format, stdout);
+    show_run(analysis, batch->presentation.view, stdout);
     fflush(stdout);
     if (!write_report_folder(analysis, folder_of(batch, study), error))
         return false;
@@ -121,9 +115,19 @@ static int run_study(const struct study_batch *batch, struct study_design *desig
     bool ok = make_folders(folder_of(batch, design->study), error) &&
               study_run(&execution, design, error);
     struct error later;
-    if (execution.run && execution.run->trial_count > 0)
-        ok = present(batch, design->study, execution.run, ok ? error : &later) && ok;
-    return execution_exit_status(&execution, ok, error);
+    const struct analysis *analysis =
+        execution.run && execution.run->trial_count > 0 ? analyse(execution.run) : NULL;
+    if (analysis)
+        ok = present(batch, design->study, analysis, ok ? error : &later) && ok;
+    return gated_status(&batch->presentation, execution_exit_status(&execution, ok, error),
+                        analysis, error);
+}
+
+/* A failed gate is the mildest of the failures, though its number is the highest. */
+static int worse_status(int a, int b)
+{
+    return (a == EXIT_GATE_FAILED || b == EXIT_GATE_FAILED) && MIN(a, b) != EXIT_DONE ? MIN(a, b)
+                                                                                      : MAX(a, b);
 }
 
 static int print_study(const char *name, struct error *error)
@@ -153,11 +157,11 @@ int study_command(const struct invocation *invocation, struct error *error)
         struct study_design *design = &batch.designs[i];
         fputs(i > 0 ? "\n\n" : "", stdout);
         if (dry_run)
-            batch.format->preview(design->plans, design->plan_count, stdout);
+            batch.presentation.view.format->preview(design->plans, design->plan_count, stdout);
         int status = dry_run ? EXIT_DONE : run_study(&batch, design, error);
         if (status == EXIT_USAGE || status > EXIT_SIGNAL_BASE)
             return status;
-        worst = MAX(worst, status);
+        worst = worse_status(worst, status);
     }
     return worst;
 }

@@ -2,11 +2,11 @@
 
 #include "arch.h"
 #include "build_facts.h"
+#include "harness/host/clock.h"
 #include "harness/host/cpu_quota.h"
 #include "harness/host/hardware_counters.h"
 #include "harness/host/system_files.h"
 #include "harness/support/memory.h"
-#include "primitives/primitive.h"
 
 #include <gnu/libc-version.h>
 #include <gsl/gsl_statistics_double.h>
@@ -102,26 +102,20 @@ static void put_preemption(struct named_values *context, const char *kernel_rele
     put_text(context, "preemption_source", model ? source : NULL);
 }
 
-/* The resolution is the smallest step seen, since clock_getres says 1 ns of any modern clock. */
 static void put_clock(struct named_values *context)
 {
     enum { BATCHES = 9, READS = 1000 };
     double read_ns[BATCHES];
-    double resolution_ns = INFINITY;
+
     for (int batch = 0; batch < BATCHES; batch++) {
         int64_t start_ns = lb_now_ns();
-        int64_t previous_ns = start_ns;
-        for (int i = 0; i < READS; i++) {
-            int64_t now_ns = lb_now_ns();
-            if (now_ns > previous_ns)
-                resolution_ns = fmin(resolution_ns, (double)(now_ns - previous_ns));
-            previous_ns = now_ns;
-        }
-        read_ns[batch] = (double)(previous_ns - start_ns) / READS;
+        for (int i = 1; i < READS; i++)
+            lb_now_ns();
+        read_ns[batch] = (double)(lb_now_ns() - start_ns) / READS;
     }
 
     put_text(context, "clock.source", system_line(CLOCK_SOURCE_FOLDER "current_clocksource", ""));
-    put_number(context, "clock.resolution_ns", resolution_ns);
+    put_number(context, "clock.resolution_ns", (double)clock_step_ns());
     put_number(context, "clock.read_ns", round(gsl_stats_median(read_ns, 1, BATCHES)));
 }
 

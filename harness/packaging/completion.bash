@@ -17,7 +17,8 @@ _harness_values() {
     --workload) _harness_names workloads "${@:2}" && echo all ;;
     --format) printf '%s\n' text markdown csv json benchstat html ;;
     --isolation) printf '%s\n' process thread ;;
-    --metric) printf '%s\n' throughput p99 cpu ;;
+    --metric) printf '%s\n' throughput p99 op-p99 cpu ;;
+    --fail-if) printf '%s\n' slower not-faster maybe-slower ;;
     --names) printf '%s\n' primitives workloads studies ;;
     --pin) printf '%s\n' scatter compact core none ;;
     esac

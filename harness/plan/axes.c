@@ -3,11 +3,13 @@
 #include "harness/catalog/catalog.h"
 #include "harness/catalog/conditions.h"
 #include "harness/catalog/params.h"
+#include "harness/catalog/plugins.h"
+#include "harness/support/files.h"
 #include "harness/support/memory.h"
 
 #include <string.h>
 
-static const char *const default_primitives[] = {"ttas-isb", "futex", "lwlock", NULL};
+const char *const default_primitives[] = {"ttas-isb", "futex", "lwlock", NULL};
 static const char *const default_workloads[] = {"short", NULL};
 static const char *const default_workers[] = {"1", "1x", "4x", NULL};
 
@@ -74,6 +76,7 @@ static bool move_compared_last(struct axes *axes, const char *compare, struct wo
     size_t position = 0;
     words_add(&known, "primitive");
     words_add(&known, "workers");
+    words_add(&known, "plugin");
     if (!words_choose(&known, "axis", compare, &position, error))
         return FAIL_WITHIN(error, "--compare");
     for (position = 0; position < axes->count; position++)
@@ -90,6 +93,30 @@ static bool move_compared_last(struct axes *axes, const char *compare, struct wo
     return true;
 }
 
+/* Each plugin is an arm. Unless the request names locks, those that all of them define are run. */
+static bool add_plugin_axis(struct axes *axes, const struct request *request,
+                            struct words *primitives, struct error *error)
+{
+    const struct words *paths = &request->plugins;
+    if (paths->count < 2)
+        return FAIL(error,
+                    "--compare=plugin needs two or more, as in --plugin=old.so --plugin=new.so");
+    const struct plugin *first = plugin_at(paths->items[0]);
+    struct words common = {0};
+    for (size_t i = 0; first && i < first->primitive_count; i++) {
+        size_t having = 0;
+        while (having < paths->count &&
+               plugin_primitive(plugin_at(paths->items[having]), first->primitives[i]->name))
+            having++;
+        if (having == paths->count)
+            words_add(&common, first->primitives[i]->name);
+    }
+    if (request->primitives.count == 0 && common.count > 0)
+        *primitives = common;
+    *APPEND(axes->items, axes->count) = (struct axis){"plugin", distinguishing_ends(paths)};
+    return true;
+}
+
 bool axes_of_request(struct axes *axes, const struct request *request, struct error *error)
 {
     struct words primitives = or_default(&request->primitives, default_primitives);
@@ -97,10 +124,13 @@ bool axes_of_request(struct axes *axes, const struct request *request, struct er
     primitives = catalog_expand_primitives(&primitives);
     workloads = catalog_expand_workloads(&workloads);
     struct words known = {0};
+    *axes = (struct axes){0};
+    bool of_plugins = strcmp(request->compare, "plugin") == 0;
+    if (of_plugins && !add_plugin_axis(axes, request, &primitives, error))
+        return false;
     if (!collect_param_names(&known, &primitives, &workloads, error))
         return false;
 
-    *axes = (struct axes){0};
     *APPEND(axes->items, axes->count) = (struct axis){"workload", workloads};
     for (size_t i = 0; i < request->setting_count; i++) {
         if (!check_setting(&known, request->settings[i].name, error))

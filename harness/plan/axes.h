@@ -11,5 +11,7 @@ struct axes {
 };
 
 bool axes_of_request(struct axes *axes, const struct request *request, struct error *error);
+/* Those of a run that names none. Ends with NULL. */
+extern const char *const default_primitives[];
 
 #endif

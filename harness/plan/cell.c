@@ -2,6 +2,7 @@
 
 #include "harness/catalog/catalog.h"
 #include "harness/catalog/params.h"
+#include "harness/catalog/plugins.h"
 #include "harness/plan/source.h"
 #include "harness/support/memory.h"
 #include "harness/support/quantity.h"
@@ -18,8 +19,7 @@ static const char *value_on(const struct point *point, const char *axis)
     return NULL;
 }
 
-static bool parse_workers(const char *text, uint32_t usable_cpus, uint32_t *workers,
-                          struct error *error)
+bool parse_workers(const char *text, uint32_t usable_cpus, uint32_t *workers, struct error *error)
 {
     size_t length = strlen(text);
     int64_t count = 0;
@@ -60,18 +60,22 @@ static const struct source *source_at(const struct point *point, const struct so
     return *source;
 }
 
-static bool choose_lock(struct lock_choice *choice, const char *name, struct error *error)
+static bool choose_lock(struct lock_choice *choice, const struct plugin *plugin, const char *name,
+                        struct error *error)
 {
-    choice->primitive = catalog_find_primitive(name, error);
+    choice->primitive = plugin_primitive(plugin, name) ?: catalog_find_primitive(name, error);
     return choice->primitive && param_defaults(choice->primitive->params, choice->values, error);
 }
 
-static bool choose_defaults(struct trial_spec *spec, const struct point *point, struct error *error)
+static bool choose_defaults(struct trial_spec *spec, const struct point *point,
+                            const struct plugin *plugin, struct error *error)
 {
-    const struct lb_workload *workload = catalog_find_workload(value_on(point, "workload"), error);
-    if (!workload || !choose_lock(&spec->lock, value_on(point, "primitive"), error) ||
+    const struct lb_workload *workload =
+        plugin_workload(plugin, value_on(point, "workload"))
+            ?: catalog_find_workload(value_on(point, "workload"), error);
+    if (!workload || !choose_lock(&spec->lock, plugin, value_on(point, "primitive"), error) ||
         (workload->outer_primitive &&
-         !choose_lock(&spec->outer, workload->outer_primitive, error)) ||
+         !choose_lock(&spec->outer, plugin, workload->outer_primitive, error)) ||
         !param_defaults(workload->params, spec->workload_values, error) ||
         !param_defaults(condition_params, spec->conditions, error))
         return false;
@@ -85,7 +89,12 @@ bool cell_at(struct plan_cell *cell, const struct point *point, const struct req
 {
     *cell = (struct plan_cell){.source = source_at(point, request->sources)};
     struct trial_spec *spec = &cell->spec;
-    if (!choose_defaults(spec, point, error) ||
+    size_t compared = point->axes->count - 1;
+    const char *plugin_name =
+        strcmp(request->compare, "plugin") == 0 ? value_on(point, "plugin") : NULL;
+    const struct plugin *plugin =
+        plugin_name ? plugin_at(request->plugins.items[point->positions[compared]]) : NULL;
+    if (!choose_defaults(spec, point, plugin, error) ||
         !parse_workers(value_on(point, "workers"), usable_cpus, &spec->workers, error))
         return false;
 
@@ -103,7 +112,14 @@ bool cell_at(struct plan_cell *cell, const struct point *point, const struct req
         !apply_settings(point, primitive->params, spec->lock.values, ~0U, ~0U,
                         &identity->primitive_params, error))
         return false;
-    size_t compared = point->axes->count - 1;
+    if (plugin_name && !plugin_primitive(plugin, primitive->name) &&
+        !plugin_workload(plugin, spec->workload->name))
+        return FAIL(
+            error,
+            "--compare=plugin: %s defines neither %s nor %s, so there is nothing of it to compare",
+            plugin_name, primitive->name, spec->workload->name);
+    if (plugin_name)
+        named_set(&identity->params, "plugin", text_value(plugin_name));
     if (identity_axis_value(identity, point->axes->items[compared].name).kind != VALUE_UNKNOWN)
         identity->arm = (uint32_t)point->positions[compared];
     return true;

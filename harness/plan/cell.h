@@ -12,8 +12,12 @@ struct plan_cell {
     const struct source *source;
     const void *source_data; /* from its `fit`, as is the next */
     int64_t overhead_ns;     /* of a trial, beyond its phases */
+    bool measures_ceiling;   /* one does, of those that differ only in their lock */
     size_t group;            /* equal for cells that are compared with each other */
 };
+
+/* "8", or "4x" for four to each usable CPU. */
+bool parse_workers(const char *text, uint32_t usable_cpus, uint32_t *workers, struct error *error);
 
 /* A position on every axis. */
 struct point {

@@ -7,11 +7,13 @@
 #include "harness/support/quantity.h"
 
 #include <inttypes.h>
+#include <math.h>
+#include <string.h>
 #include <sys/param.h>
 
-/* Without --runs: as many rounds as fit in this time, within these bounds. */
-#define DEFAULT_RUN_NS (5 * NS_PER_S)
-enum { FEWEST_DEFAULT_RUNS = 6, MOST_DEFAULT_RUNS = 100 };
+/* Without --runs or --budget: this time, or what so many rounds take. */
+#define DEFAULT_BUDGET_NS (5 * NS_PER_S)
+enum { FEWEST_DEFAULT_RUNS = 8 };
 /* Points that give equal cells are merged, so there may be more points than cells. */
 enum { MAX_POINTS = 10 * MAX_CELLS };
 #define LONGEST_RUN_DAYS 30
@@ -36,6 +38,7 @@ static bool expand(struct plan *plan, const struct axes *axes, const struct topo
         points *= (double)axes->items[i].values.count;
     struct numbering cells = {0};
     struct numbering groups = {0};
+    struct numbering loads = {0};
     struct point point = {axes, KEEP(size_t, axes->count)};
     do {
         struct plan_cell cell;
@@ -50,6 +53,9 @@ static bool expand(struct plan *plan, const struct axes *axes, const struct topo
             return FAIL_WITHIN(error, "cannot run %s", cell_description(&cell));
         cell.group =
             number_of(&groups, identity_pairing_key(&cell.identity, plan->request.compare));
+        size_t loads_before = loads.texts.count;
+        cell.measures_ceiling =
+            number_of(&loads, identity_load_key(&cell.identity)) == loads_before;
         *APPEND(plan->cells, plan->cell_count) = cell;
     } while (next_point(&point));
     return true;
@@ -74,16 +80,36 @@ struct plan_totals plan_totals_of(const struct plan *plans, size_t count)
     return totals;
 }
 
-/* Otherwise the run would end with results that cannot be read back. */
-static bool check_result_size(const struct plan *plan, struct error *error)
+/* Beyond it, the run would end with results that cannot be read back. */
+size_t plan_most_trials(const struct plan *plan)
 {
-    size_t bytes = 0;
+    size_t round_bytes = 0;
     for (size_t i = 0; i < plan->cell_count; i++)
-        bytes += TRIAL_BYTES + TRIAL_BYTES_PER_WORKER * (size_t)plan->cells[i].spec.workers;
-    bytes *= plan->runs;
-    return bytes <= MAX_RESULT_FILE_BYTES ||
-           FAIL(error, "the results could take %zu MiB, and the limit is %zu MiB", bytes >> 20,
-                MAX_RESULT_FILE_BYTES >> 20);
+        round_bytes += TRIAL_BYTES + TRIAL_BYTES_PER_WORKER * (size_t)plan->cells[i].spec.workers;
+    return MIN(MAX_TRIALS, MAX_RESULT_FILE_BYTES / MAX(round_bytes, 1) * plan->cell_count);
+}
+
+static bool choose_rounds(struct plan *plan, int64_t round_ns, struct error *error)
+{
+    const struct request *request = &plan->request;
+    if (request->runs != AUTOMATIC) {
+        plan->runs = (uint32_t)request->runs;
+        return request->budget_ns == AUTOMATIC ||
+               FAIL(error, "--runs fixes the rounds and --budget lets the results decide them; "
+                           "give one of the two");
+    }
+    double least_s = ceil((double)round_ns / 1e9 * FEWEST_DEFAULT_RUNS);
+    plan->budget_ns =
+        request->budget_ns != AUTOMATIC
+            ? request->budget_ns
+            : (int64_t)fmin(fmax(DEFAULT_BUDGET_NS, least_s * 1e9), LONGEST_BUDGET_NS);
+    plan->runs = (uint32_t)MIN(plan->budget_ns / round_ns,
+                               (int64_t)(plan_most_trials(plan) / plan->cell_count));
+    /* A study answers for the budgets of its parts. */
+    plan->runs = MAX(plan->runs, request->part != NULL);
+    return plan->runs > 0 ||
+           FAIL(error, "one round takes about %s, so it needs a --budget of more than that",
+                format_time((double)round_ns));
 }
 
 bool plan_make(struct plan *plan, const struct request *request, const struct topology *topology,
@@ -97,8 +123,8 @@ bool plan_make(struct plan *plan, const struct request *request, const struct to
     if (!axes_of_request(&axes, request, error) || !expand(plan, &axes, topology, error))
         return false;
     int64_t round_ns = MAX(1, plan_round_ns(plan));
-    int64_t fitting = MIN(MAX(DEFAULT_RUN_NS / round_ns, FEWEST_DEFAULT_RUNS), MOST_DEFAULT_RUNS);
-    plan->runs = (uint32_t)(request->runs == AUTOMATIC ? fitting : request->runs);
+    if (!choose_rounds(plan, round_ns, error))
+        return false;
     plan->seed = request_seed(request);
     if (plan->runs * plan->cell_count > MAX_TRIALS)
         return FAIL(error, "%u runs of %s are more than the limit of %d trials", plan->runs,
@@ -107,15 +133,22 @@ bool plan_make(struct plan *plan, const struct request *request, const struct to
     if (days > LONGEST_RUN_DAYS)
         return FAIL(error, "the run would take %.0f days, and the limit is %d", days,
                     LONGEST_RUN_DAYS);
-    return check_result_size(plan, error);
+    return plan->runs * plan->cell_count <= plan_most_trials(plan) ||
+           FAIL(error, "the results could be too large to read back: the limit is %zu MiB",
+                MAX_RESULT_FILE_BYTES >> 20);
 }
 
 struct words plan_arguments(const struct plan *plan)
 {
     struct words arguments = {0};
-    words_add_all(&arguments, &plan->request.arguments);
-    if (plan->request.runs == AUTOMATIC)
-        words_add(&arguments, keep_format("--runs=%u", plan->runs));
+    for (size_t i = 0; i < plan->request.arguments.count; i++) {
+        const char *argument = plan->request.arguments.items[i];
+        if (plan->budget_ns == 0 ||
+            (strstr(argument, "--budget=") != argument && strstr(argument, "--runs=") != argument))
+            words_add(&arguments, argument);
+    }
+    if (plan->budget_ns > 0)
+        words_add(&arguments, keep_format("--budget=%s", format_exact_time(plan->budget_ns)));
     if (plan->request.seed == AUTOMATIC)
         words_add(&arguments, keep_format("--seed=%" PRIu64, plan->seed));
     return arguments;
@@ -138,6 +171,9 @@ struct plan_record plan_record_of(const struct plan *plan)
         .cells = plan->cell_count,
         .runs = plan->runs,
         .trials = plan->cell_count * plan->runs,
+        .sequential = plan->budget_ns > 0,
+        .unfinished = plan->budget_ns > 0,
+        .extensions = plan->extensions,
     };
     note_units(&record.units, condition_params);
     for (size_t i = 0; i < plan->cell_count; i++) {

@@ -1,4 +1,4 @@
-/* The cells of a run and how often each is tried, all fixed before the first trial. */
+/* The cells of a run and either how often each is tried or the time that they share. */
 #ifndef LOCKBENCH_HARNESS_PLAN_PLAN_H
 #define LOCKBENCH_HARNESS_PLAN_PLAN_H
 
@@ -8,13 +8,16 @@ struct plan {
     struct request request;
     struct plan_cell *cells;
     size_t cell_count;
-    uint32_t runs;
+    uint32_t runs;       /* with a budget, an estimate */
+    int64_t budget_ns;   /* 0 for a fixed number of rounds */
+    uint32_t extensions; /* see struct design */
     uint64_t seed;
 };
 
 bool plan_make(struct plan *plan, const struct request *request, const struct topology *topology,
                struct error *error);
 
+size_t plan_most_trials(const struct plan *plan);
 /* One trial of every cell. */
 int64_t plan_round_ns(const struct plan *plan);
 

@@ -2,6 +2,7 @@
 
 #include "harness/catalog/conditions.h"
 #include "harness/catalog/params.h"
+#include "harness/support/files.h"
 #include "harness/support/memory.h"
 #include "harness/support/quantity.h"
 
@@ -27,12 +28,14 @@ enum option {
     OPTION_CPUS,
     OPTION_WINDOW_SCALE,
     OPTION_PG_CONFIG,
+    OPTION_BUDGET,
+    OPTION_PLUGIN,
 };
 
 static const char *const option_names[] = {
-    "primitive", "workload", "workers",      "set",         "compare",  "metric",
-    "margin",    "duration", "warmup",       "wait-window", "deadline", "runs",
-    "seed",      "cpus",     "window-scale", "pg-config",   NULL,
+    "primitive",    "workload",  "workers",     "set",      "compare", "metric", "margin",
+    "duration",     "warmup",    "wait-window", "deadline", "runs",    "seed",   "cpus",
+    "window-scale", "pg-config", "budget",      "plugin",   NULL,
 };
 
 struct request request_empty(const struct source *const *sources)
@@ -48,6 +51,7 @@ struct request request_empty(const struct source *const *sources)
         .wait_window_ns = AUTOMATIC,
         .deadline_ns = AUTOMATIC,
         .runs = AUTOMATIC,
+        .budget_ns = AUTOMATIC,
         .seed = AUTOMATIC,
     };
 }
@@ -165,6 +169,11 @@ static bool apply(struct request *request, enum option option, const char *text,
         return parse_time(text, NS_PER_MS, LONGEST_PHASE_NS, &request->deadline_ns, error);
     case OPTION_RUNS:
         return parse_integer(text, 1, MAX_RUNS, &request->runs, error);
+    case OPTION_BUDGET:
+        return parse_time(text, NS_PER_MS, LONGEST_BUDGET_NS, &request->budget_ns, error);
+    case OPTION_PLUGIN:
+        words_add(&request->plugins, keep_text(text));
+        return true;
     case OPTION_SEED:
         return parse_integer(text, 0, INT64_MAX, &request->seed, error);
     case OPTION_CPUS:
@@ -176,6 +185,9 @@ static bool apply(struct request *request, enum option option, const char *text,
 
 bool request_set(struct request *request, const char *name, const char *text, struct error *error)
 {
+    /* So that the recorded command works from any folder. */
+    if (strcmp(name, "plugin") == 0)
+        text = absolute_path(text);
     words_add(&request->arguments, keep_format("--%s=%s", name, text));
     if (param_find(condition_params, name))
         return add_values(request, name, text, error) || FAIL_WITHIN(error, "--%s", name);

@@ -7,6 +7,8 @@
 /* For a number that the plan is to choose. */
 #define AUTOMATIC (-1)
 
+#define LONGEST_BUDGET_NS (INT64_C(86400) * 1000000000)
+
 /* A name and the values to sweep it over. */
 struct axis {
     const char *name;
@@ -33,8 +35,10 @@ struct request {
     int64_t wait_window_ns;
     int64_t deadline_ns;
     int64_t runs;
+    int64_t budget_ns;
     int64_t seed;
     const char *cpus;
+    struct words plugins;
     struct words arguments; /* every option so far, as "--name=value" */
 };
 

@@ -31,10 +31,15 @@ static int by_lot(const void *left, const void *right, void *state)
     return (lot_a > lot_b) - (lot_a < lot_b);
 }
 
-void schedule_round(const struct plan *plan, uint32_t round, size_t *order)
+void schedule_cells(const struct plan *plan, uint32_t round, size_t *cells, size_t count)
 {
     struct draw draw = {plan, schedule_round_seed(plan, round)};
+    qsort_r(cells, count, sizeof *cells, by_lot, &draw);
+}
+
+void schedule_round(const struct plan *plan, uint32_t round, size_t *order)
+{
     for (size_t i = 0; i < plan->cell_count; i++)
         order[i] = i;
-    qsort_r(order, plan->cell_count, sizeof *order, by_lot, &draw);
+    schedule_cells(plan, round, order, plan->cell_count);
 }

@@ -11,5 +11,7 @@ uint64_t schedule_round_seed(const struct plan *plan, uint32_t round);
  * but a group runs back to back: the closer in time a pair is, the less drift enters its ratio.
  */
 void schedule_round(const struct plan *plan, uint32_t round, size_t *order);
+/* Puts some of the cells in the order that they have in that round. */
+void schedule_cells(const struct plan *plan, uint32_t round, size_t *cells, size_t count);
 
 #endif

@@ -21,8 +21,10 @@ struct source_opening {
 
 /* What sets one trial of a cell apart from the others. */
 struct trial_order {
-    uint64_t seed;      /* the same for every cell of a round */
-    double spin_budget; /* as the cell's last trial left it, or NAN */
+    uint64_t seed;       /* the same for every cell of a round */
+    double spin_budget;  /* as the cell's last trial left it, or NAN */
+    double window_scale; /* of the phases that `fit` chose */
+    bool with_ceiling;   /* if the source has one: see docs/method.md */
 };
 
 struct source {

@@ -29,6 +29,7 @@ struct trial_spec {
     int32_t spin_budget;
     double busy_steps_per_ns;
     bool count_hardware;
+    bool unshared; /* each worker has a copy of the data to itself, to find the ceiling */
 };
 
 #endif

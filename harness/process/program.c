@@ -19,6 +19,7 @@
 
 /* A PostgreSQL server gives its backends five seconds to quit before it kills them. */
 #define STOP_DEADLINE_NS (10 * NS_PER_S)
+#define HASH_DEADLINE_NS (60 * NS_PER_S)
 enum { STREAM_COUNT = 3, KEPT_OUTPUT_BYTES = 64 << 20, LAST_LINES_BYTES = 600 };
 enum { STATUS_NOT_STARTED = 127 };
 
@@ -143,6 +144,13 @@ bool program_run(struct program *program, int64_t allowed_ns, struct error *erro
     if (events_interrupt())
         return FAIL(error, "%s was interrupted", name);
     return FAIL(error, "%s did not finish within %s", name, format_time((double)allowed_ns));
+}
+
+const char *file_sha256(const char *path, struct error *error)
+{
+    struct program sum = {.arguments = WORDS("sha256sum", "--zero", "--", path),
+                          .errors_apart = true};
+    return program_run(&sum, HASH_DEADLINE_NS, error) ? keep_format("%.64s", sum.output) : NULL;
 }
 
 const char *last_lines(const char *output)

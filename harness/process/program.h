@@ -31,6 +31,8 @@ void program_stop(struct program *program);
 /* From start to stop. Fails, with its last lines, unless it exits with 0 in the time allowed. */
 bool program_run(struct program *program, int64_t allowed_ns, struct error *error);
 
+/* In hexadecimal, or NULL. */
+const char *file_sha256(const char *path, struct error *error);
 /* Enters the folder and, if another user owns it, becomes that user for good. */
 bool enter_as_owner(const char *folder);
 /* The last few lines, as one line for a message. */

@@ -6,29 +6,6 @@
 #include "harness/report/export/export.h"
 #include "harness/support/memory.h"
 
-static const struct document *without_figures(const struct run_set *runs)
-{
-    return runs->count == 1 ? text_report_of(runs->items[0])
-                            : side_by_side_of(runs, WITHOUT_FIGURES);
-}
-
-static void show_text(const struct run_set *runs, FILE *stream)
-{
-    render_text(without_figures(runs), stream);
-}
-
-static void show_markdown(const struct run_set *runs, FILE *stream)
-{
-    render_markdown(without_figures(runs), stream);
-}
-
-static void show_html(const struct run_set *runs, FILE *stream)
-{
-    render_html(runs->count == 1 ? full_report_of(runs->items[0], WITH_FIGURES)
-                                 : side_by_side_of(runs, WITH_FIGURES),
-                stream);
-}
-
 static void show_json(const struct run_set *runs, FILE *stream)
 {
     if (runs->count == 1)
@@ -43,12 +20,12 @@ static void preview_as_text(const struct plan *plans, size_t count, FILE *stream
 }
 
 const struct format formats[] = {
-    {"text", show_text, preview_as_text, false},
-    {"markdown", show_markdown, preview_as_text, false},
-    {"csv", print_csv, preview_as_text, true},
-    {"json", show_json, print_json_of_plans, false},
-    {"benchstat", print_benchstat, preview_as_text, true},
-    {"html", show_html, preview_as_text, false},
+    {"text", .render = render_text, .preview = preview_as_text},
+    {"markdown", .render = render_markdown, .preview = preview_as_text},
+    {"csv", .export = print_csv, .preview = preview_as_text, .only_rows = true},
+    {"json", .export = show_json, .preview = print_json_of_plans},
+    {"benchstat", .export = print_benchstat, .preview = preview_as_text, .only_rows = true},
+    {"html", .render = render_html, .illustrated = true, .preview = preview_as_text},
     {0},
 };
 
@@ -61,8 +38,9 @@ const struct format *format_find(const char *name, struct error *error)
     return words_choose(&names, "format", name, &position, error) ? &formats[position] : NULL;
 }
 
-void show_runs(const struct run_set *runs, const struct format *format, FILE *stream)
+void show_runs(const struct run_set *runs, struct view view, FILE *stream)
 {
+    const struct format *format = view.format;
     for (size_t i = 0; format->only_rows && i < runs->count; i++) {
         const struct run_record *run = runs->items[i]->run;
         if (incompleteness(run))
@@ -70,10 +48,16 @@ void show_runs(const struct run_set *runs, const struct format *format, FILE *st
                     runs->count > 1 ? keep_format("%s: ", printable(run->name)) : "",
                     incompleteness(run));
     }
-    format->show(runs, stream);
+    enum depth depth = format->illustrated ? WITH_FIGURES : view.details ? WITH_DETAILS : IN_BRIEF;
+    if (format->export)
+        format->export(runs, stream);
+    else
+        format->render(runs->count == 1 ? report_of(runs->items[0], depth)
+                                        : side_by_side_of(runs, depth),
+                       stream);
 }
 
-void show_run(const struct analysis *analysis, const struct format *format, FILE *stream)
+void show_run(const struct analysis *analysis, struct view view, FILE *stream)
 {
-    show_runs(&(struct run_set){&analysis, 1}, format, stream);
+    show_runs(&(struct run_set){&analysis, 1}, view, stream);
 }

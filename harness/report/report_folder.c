@@ -9,17 +9,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-bool make_folders(const char *path, struct error *error)
-{
-    if (!*path)
-        return FAIL(error, "--dir needs the name of a folder");
-    for (size_t length = 1; length <= strlen(path); length++)
-        if ((path[length] == '/' || !path[length]) &&
-            mkdir(keep_format("%.*s", (int)length, path), 0777) != 0 && errno != EEXIST)
-            return FAIL(error, "cannot make the folder %s: %s", path, strerror(errno));
-    return true;
-}
-
 typedef void renderer(const struct document *document, FILE *stream);
 
 static bool write_file(const char *path, const struct document *document, renderer *render,
@@ -57,10 +46,10 @@ static bool clear_figures(const char *folder, struct error *error)
 
 bool write_report_folder(const struct analysis *analysis, const char *folder, struct error *error)
 {
-    const struct document *report = full_report_of(analysis, WITH_FIGURES);
+    const struct document *report = report_of(analysis, WITH_FIGURES);
     if (!make_folders(folder, error) ||
-        !write_file(keep_format("%s/summary.txt", folder), summary_of(analysis), render_text,
-                    error) ||
+        !write_file(keep_format("%s/summary.txt", folder), report_of(analysis, IN_BRIEF),
+                    render_text, error) ||
         !write_file(keep_format("%s/report.html", folder), report, render_html, error) ||
         !write_file(keep_format("%s/report.md", folder), report, render_markdown, error) ||
         !clear_figures(keep_format("%s/figures", folder), error))

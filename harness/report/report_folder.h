@@ -3,9 +3,7 @@
 #define LOCKBENCH_HARNESS_REPORT_REPORT_FOLDER_H
 
 #include "harness/report/content/report.h"
-
-/* With any missing parents. */
-bool make_folders(const char *path, struct error *error);
+#include "harness/support/files.h"
 
 /*
  * Writes report.html, report.md, summary.txt and figures/NAME.svg into a folder, and

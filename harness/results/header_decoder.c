@@ -4,6 +4,8 @@
 #include "harness/results/json_values.h"
 #include "harness/support/memory.h"
 
+#include <math.h>
+
 bool decode_plan(const json_t *line, struct run_record *run, struct error *error)
 {
     const json_t *plan = json_object_get(line, "plan");
@@ -17,6 +19,9 @@ bool decode_plan(const json_t *line, struct run_record *run, struct error *error
         .compare = get_text(plan, "compare", run->compare),
         .arguments = get_words(plan, "arguments"),
         .trials = trials,
+        .sequential = json_is_true(json_object_get(plan, "sequential")),
+        .unfinished = json_is_true(json_object_get(plan, "unfinished")),
+        .extensions = (uint32_t)fmin(fmax(get_number(plan, "extensions"), 0), MAX_RUNS),
         .units = get_named(plan, "units"),
         .operations = get_named(plan, "operations"),
     };

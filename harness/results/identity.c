@@ -24,6 +24,11 @@ const char *identity_pairing_key(const struct cell_identity *identity, const cha
     return setting_key(identity, compare);
 }
 
+const char *identity_load_key(const struct cell_identity *identity)
+{
+    return setting_key(identity, "");
+}
+
 struct value identity_axis_value(const struct cell_identity *identity, const char *axis)
 {
     if (strcmp(axis, "primitive") == 0)

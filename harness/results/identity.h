@@ -18,6 +18,8 @@ struct cell_identity {
 const char *identity_key(const struct cell_identity *identity);
 /* The same for cells that differ only in their lock and along the compared axis. */
 const char *identity_pairing_key(const struct cell_identity *identity, const char *compare);
+/* The same for cells that differ only in their lock, which so have one ceiling. */
+const char *identity_load_key(const struct cell_identity *identity);
 /* Unknown if the cell has no such axis. */
 struct value identity_axis_value(const struct cell_identity *identity, const char *axis);
 

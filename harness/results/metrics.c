@@ -2,38 +2,61 @@
 
 #include "harness/results/records.h"
 
-/* Unlike fmax, this keeps a NAN. */
-static double at_least_one(double value)
+#include <math.h>
+
+enum { FEWEST_WAITS_FOR_P99 = 100 };
+
+/* A ratio cannot be taken with nothing, so zero is no figure. */
+static double positive(double value)
 {
-    return value < 1 ? 1 : value;
+    return value > 0 ? value : NAN;
 }
 
 static double throughput(const struct trial_record *trial)
 {
-    return at_least_one(trial->tallies[TALLY_OPERATIONS]) / trial->tallies[TALLY_SECONDS];
+    return positive(trial->tallies[TALLY_OPERATIONS]) / trial->tallies[TALLY_SECONDS];
+}
+
+static double window_ns(const struct trial_record *trial)
+{
+    return trial->tallies[TALLY_SECONDS] * 1e9;
 }
 
 static double p99_wait(const struct trial_record *trial)
 {
-    return at_least_one(trial->wait_p99_ns);
+    return trial->timed_waits < FEWEST_WAITS_FOR_P99 ? NAN : trial->wait_p99_ns;
 }
 
 static double cpu_per_operation(const struct trial_record *trial)
 {
-    return at_least_one(trial->tallies[TALLY_CPU_NS]) /
-           at_least_one(trial->tallies[TALLY_SAMPLED_OPERATIONS]);
+    return trial->tallies[TALLY_CPU_NS] / positive(trial->tallies[TALLY_SAMPLED_OPERATIONS] *
+                                                   (trial->tallies[TALLY_OPERATIONS] > 0));
+}
+
+static double cpu_ns(const struct trial_record *trial)
+{
+    return trial->tallies[TALLY_CPU_NS];
+}
+
+static double p99_operation(const struct trial_record *trial)
+{
+    return trial->operation_p99_ns;
 }
 
 const struct metric metrics[] = {
-    {"throughput", .higher_is_better = true, .of_trial = throughput, .phrase = "throughput",
-     .subject = "Throughput", .heading = "ops/s", .axis_label = "operations/s",
-     .ratio_label = "throughput"},
-    {"p99", .is_time = true, .needs_waits = true, .of_trial = p99_wait, .phrase = "p99 wait",
-     .subject = "The p99 wait", .heading = "p99", .axis_label = "p99 wait",
+    {"throughput", .higher_is_better = true, .of_trial = throughput, .counts_operations = true,
+     .timed_ns = window_ns, .phrase = "throughput", .subject = "Throughput", .heading = "ops/s",
+     .axis_label = "operations/s", .ratio_label = "throughput"},
+    {"p99", .is_time = true, .needs_waits = true, .of_trial = p99_wait, .timed_ns = p99_wait,
+     .phrase = "p99 wait", .subject = "The p99 wait", .heading = "p99", .axis_label = "p99 wait",
      .ratio_label = "p99 wait"},
     {"cpu", .is_time = true, .needs_closed_loop = true, .of_trial = cpu_per_operation,
-     .phrase = "CPU time per operation", .subject = "CPU time per operation", .heading = "CPU/op",
-     .axis_label = "CPU time/operation", .ratio_label = "CPU time"},
+     .counts_operations = true, .timed_ns = cpu_ns, .phrase = "CPU time per operation",
+     .subject = "CPU time per operation", .heading = "CPU/op", .axis_label = "CPU time/operation",
+     .ratio_label = "CPU time"},
+    {"op-p99", .is_time = true, .needs_waits = true, .of_trial = p99_operation,
+     .timed_ns = p99_operation, .phrase = "p99 operation time", .subject = "The p99 operation time",
+     .heading = "op p99", .axis_label = "p99 operation time", .ratio_label = "p99 operation"},
     {0},
 };
 

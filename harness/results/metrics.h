@@ -13,18 +13,23 @@ struct metric {
     bool needs_waits;                                     /* it is taken from timed waits */
     bool needs_closed_loop;                               /* it means nothing with --rate */
     double (*of_trial)(const struct trial_record *trial); /* NAN if the trial does not give it */
-    const char *phrase;                                   /* "twice the ..." */
-    const char *subject;                                  /* the same, to begin a sentence */
-    const char *heading;                                  /* of a column */
-    const char *axis_label;                               /* of a plot */
+    bool counts_operations; /* so it is off by those that straddle the edges of the window */
+    double (*timed_ns)(
+        const struct trial_record *trial); /* the span that the clock had to resolve */
+    const char *phrase;                    /* "twice the ..." */
+    const char *subject;                   /* the same, to begin a sentence */
+    const char *heading;                   /* of a column */
+    const char *axis_label;                /* of a plot */
     const char *ratio_label;
 };
 
 /* Ends with a NULL name. */
 extern const struct metric metrics[];
-/* Every cell is given these two, whatever the run is judged by. */
+/* Every cell is given these, whatever the run is judged by. */
 #define THROUGHPUT (&metrics[0])
+#define WAIT_P99 (&metrics[1])
 #define CPU_PER_OPERATION (&metrics[2])
+#define OPERATION_P99 (&metrics[3])
 
 /* NULL, with a message, for an unknown name. */
 const struct metric *metric_find(const char *name, struct error *error);

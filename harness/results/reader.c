@@ -8,6 +8,7 @@
 #include "harness/support/text_file.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,6 +16,7 @@ struct reader {
     struct run_record *run;
     struct numbering cells; /* by the text of their identity */
     struct numbering cpu_sets;
+    double clock_step_ns;
 };
 
 static bool add_cell(struct run_record *run, const json_t *record, struct error *error)
@@ -64,6 +66,7 @@ static bool read_trial(struct reader *reader, const json_t *record, const struct
     trial->cpus = reader->cpu_sets.texts.items[cpus];
     trial->line = keep_text(line->text);
     trial->line_number = line->number;
+    trial->clock_step_ns = reader->clock_step_ns;
     *APPEND(cell->trials, cell->trial_count) = trial;
     *APPEND(run->trials, run->trial_count) = trial;
     return true;
@@ -72,8 +75,11 @@ static bool read_trial(struct reader *reader, const json_t *record, const struct
 static bool read_record(struct reader *reader, json_t *record, const struct text_line *line,
                         struct error *error)
 {
-    if (!reader->run->metric)
-        return decode_header(record, reader->run, error);
+    if (!reader->run->metric) {
+        bool ok = decode_header(record, reader->run, error);
+        reader->clock_step_ns = fmax(named_number(&reader->run->context, "clock.resolution_ns"), 0);
+        return ok;
+    }
     if (json_object_get(record, "format"))
         return FAIL(error, "a second header: runs are never pooled, so keep each in its own file");
     if (json_object_get(record, "plan"))
@@ -164,10 +170,14 @@ static bool finish_run(struct run_record *run, struct error *error)
             return false;
     if (!sort_cells(run, error))
         return false;
-    for (size_t i = 0; i < run->plan_count; i++)
+    run->complete = true;
+    for (size_t i = 0; i < run->plan_count; i++) {
         run->planned_trials += run->plans[i].trials;
+        run->complete &= !run->plans[i].unfinished;
+    }
     if (run->trial_count < run->planned_trials)
         run->missing_trials = run->planned_trials - run->trial_count;
+    run->complete &= run->missing_trials == 0;
     return true;
 }
 

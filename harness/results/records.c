@@ -54,19 +54,12 @@ const char *run_operation_of(const struct run_record *run, const char *workload)
     return operation;
 }
 
-double run_foreign_share(const struct run_record *run)
+double run_seconds(const struct run_record *run)
 {
-    double host_ns = 0;
-    double own_ns = 0;
-    for (size_t i = 0; i < run->trial_count; i++) {
-        const double *tallies = run->trials[i]->tallies;
-        if (!isnan(tallies[TALLY_HOST_BUSY_NS] + tallies[TALLY_OWN_BUSY_NS])) {
-            host_ns += tallies[TALLY_HOST_BUSY_NS];
-            own_ns += tallies[TALLY_OWN_BUSY_NS];
-        }
-    }
-    /* The host's time comes in ticks of 10 ms, which take about a second to average out. */
-    return host_ns >= 1e9 ? fmax(0, 1 - own_ns / host_ns) : NAN;
+    if (run->trial_count == 0)
+        return 0;
+    const struct trial_record *last = run->trials[run->trial_count - 1];
+    return fmax(last->started_s, 0) + fmax(last->tallies[TALLY_SECONDS], 0);
 }
 
 bool run_was_emulated(const struct run_record *run)

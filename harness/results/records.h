@@ -57,7 +57,13 @@ struct trial_record {
     double tallies[TALLY_COUNT];
     double fairness;
     uint32_t idle_workers;
+    uint32_t active_workers;
     double wait_p99_ns;
+    double operation_p99_ns;
+    double timed_waits;   /* how many the histogram holds */
+    double clock_step_ns; /* of its run; 0 if unknown */
+    double unshared_rate; /* these two give the ceiling, in a few trials */
+    double serial_ns;
     double wait_max_ns;
     const char *wait_histogram;
     double spin_budget;
@@ -90,7 +96,10 @@ struct plan_record {
     struct words arguments; /* that give the same plan again */
     size_t cells;
     size_t runs;
-    size_t trials;
+    size_t trials;   /* until a sequential plan is finished, an estimate */
+    bool sequential; /* the results decide which trials run, within a budget */
+    bool unfinished;
+    uint32_t extensions;            /* how often a sequential plan was resumed */
     struct named_values units;      /* "ns" for each parameter that is a time */
     struct named_values operations; /* what each workload counts */
 };
@@ -149,6 +158,7 @@ struct run_record {
     size_t trial_count;
     size_t planned_trials;
     size_t missing_trials;
+    bool complete;
     size_t cut_line_number; /* of a last line that was only partly written, or 0 */
     size_t cut_line_offset;
 };
@@ -158,8 +168,8 @@ struct plan_record *run_plan_of(const struct run_record *run, const char *part);
 bool run_param_is_time(const struct run_record *run, const char *name);
 /* What one operation of the workload is, or NULL. */
 const char *run_operation_of(const struct run_record *run, const char *workload);
-/* The share of the busy time of the trials' CPUs that went to other programs, if it is certain. */
-double run_foreign_share(const struct run_record *run);
+/* From the first trial's start to the last one's end, without any pause before a resume. */
+double run_seconds(const struct run_record *run);
 bool run_was_emulated(const struct run_record *run);
 enum trial_status run_worst_status(const struct run_record *run);
 

@@ -50,6 +50,7 @@ static bool decode_shares(const json_t *record, uint32_t workers, struct trial_r
         sum += operations;
         sum_of_squares += operations * operations;
         trial->idle_workers += operations == 0;
+        trial->active_workers += operations > 0;
     }
     if (sum != trial->tallies[TALLY_OPERATIONS])
         return FAIL(error, "'worker_operations' does not add up to 'operations'");
@@ -65,8 +66,11 @@ static bool decode_waits(const json_t *record, struct trial_record *trial, struc
     if (!field_figure(waits, "p99", &trial->wait_p99_ns, error) ||
         !field_figure(waits, "max", &trial->wait_max_ns, error))
         return FAIL_WITHIN(error, "wait_ns");
-    if (trial->wait_histogram &&
-        (isnan(trial->wait_max_ns) || !histogram_decode(NULL, trial->wait_histogram)))
+    if (!field_figure(json_object_get(record, "op_ns"), "p99", &trial->operation_p99_ns, error))
+        return FAIL_WITHIN(error, "op_ns");
+    trial->timed_waits =
+        trial->wait_histogram ? histogram_encoded_count(trial->wait_histogram) : NAN;
+    if (trial->wait_histogram && isnan(trial->wait_max_ns + trial->timed_waits))
         return FAIL(error, "'wait_histogram' is malformed, or 'wait_ns' lacks its maximum");
     return true;
 }
@@ -104,6 +108,8 @@ bool decode_trial(const json_t *record, struct cell_record *cell, struct trial_r
         !field_choice(record, "status", trial_status_names, &status, error) ||
         !field_figure(record, "started_s", &trial->started_s, error) ||
         !field_figure(record, "spin_budget", &trial->spin_budget, error) ||
+        !field_figure(record, "unshared_ops_per_second", &trial->unshared_rate, error) ||
+        !field_figure(record, "serial_ns", &trial->serial_ns, error) ||
         !decode_waits(record, trial, error))
         return false;
     for (enum tally tally = 0; tally < TALLY_COUNT; tally++)

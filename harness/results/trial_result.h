@@ -11,6 +11,7 @@ struct trial_result {
     double tallies[TALLY_COUNT];
     const uint64_t *worker_operations; /* for each of the cell's workers, or NULL */
     const struct histogram *waits;
+    const struct histogram *operation_times;
     const char *cpus;
     double transfer_before_ns;
     double transfer_after_ns;

@@ -8,11 +8,16 @@
 
 static json_t *plan_to_json(const struct plan_record *plan)
 {
-    return json_pack("{ss* ss* ss so sI sI sI so so}", "part", *plan->part ? plan->part : NULL,
-                     "confirms", plan->confirms, "compare", plan->compare, "arguments",
-                     words_to_json(&plan->arguments), "cells", (json_int_t)plan->cells, "runs",
-                     (json_int_t)plan->runs, "trials", (json_int_t)plan->trials, "units",
-                     named_to_json(&plan->units), "operations", named_to_json(&plan->operations));
+    json_t *object =
+        json_pack("{ss* ss* ss so sI sI sI so so}", "part", *plan->part ? plan->part : NULL,
+                  "confirms", plan->confirms, "compare", plan->compare, "arguments",
+                  words_to_json(&plan->arguments), "cells", (json_int_t)plan->cells, "runs",
+                  (json_int_t)plan->runs, "trials", (json_int_t)plan->trials, "units",
+                  named_to_json(&plan->units), "operations", named_to_json(&plan->operations));
+    if (plan->sequential)
+        json_object_update_new(object, json_pack("{sb sb si}", "sequential", true, "unfinished",
+                                                 plan->unfinished, "extensions", plan->extensions));
+    return object;
 }
 
 const char *plan_line(const struct plan_record *plan)
@@ -101,6 +106,9 @@ const char *trial_line(struct trial_place place, const struct trial_result *resu
         put_text(line, "message", result->message);
     json_object_set_new(line, "wait_ns",
                         percentiles_to_json(percentiles_of(result->waits ?: &nothing_timed)));
+    json_object_set_new(
+        line, "op_ns",
+        percentiles_to_json(percentiles_of(result->operation_times ?: &nothing_timed)));
     put_text(line, "wait_histogram",
              result->waits ? keep_block(histogram_encode(result->waits)) : NULL);
     for (enum tally tally = 0; tally < TALLY_COUNT; tally++)

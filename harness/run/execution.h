@@ -21,7 +21,8 @@ typedef bool session_script(struct session *session, void *state, struct error *
 bool execute_script(struct execution *execution, session_script *script, void *state,
                     struct error *error);
 bool execute_plan(struct execution *execution, struct plan *plan, struct error *error);
-/* Runs what the file at `path` lacks. Any arguments `given` must be among those that it records. */
+/* Runs what the file at `path` lacks. A budget that is `given` is added to its own, and any other
+ * argument must be among those that it records. */
 bool execute_rest(struct execution *execution, const struct request *given, struct error *error);
 
 int run_exit_status(const struct run_record *run);

@@ -11,24 +11,21 @@
 /* Drawing takes CPU time from the next trial, so it is done seldom. */
 #define REDRAW_NS (250 * NS_PER_MS)
 
-void progress_show(struct progress *progress)
+void progress_show(double left_ns, const char *format, ...)
 {
-    int64_t now_ns = lb_now_ns();
-    if (now_ns - progress->shown_ns < REDRAW_NS || !isatty(STDERR_FILENO))
+    static int64_t shown_ns;
+    if (lb_now_ns() - shown_ns < REDRAW_NS || !isatty(STDERR_FILENO))
         return;
-    progress->shown_ns = now_ns;
-    double pace = progress->estimated_done_ns > 0
-                      ? (double)(now_ns - progress->started_ns) / progress->estimated_done_ns
-                      : 1;
-    double left_ns =
-        progress->end_ns ? (double)(progress->end_ns - now_ns) : progress->estimated_left_ns * pace;
+    shown_ns = lb_now_ns();
+    struct scope scope = scope_begin();
+    va_list arguments;
+    va_start(arguments, format);
     long left_s = lround(ceil(fmax(left_ns, 0) / 1e9));
-    const char *place =
-        progress->end_ns
-            ? keep_format("%s: trial %zu", progress->part, progress->trials_done + 1)
-            : keep_format("trial %zu of %zu", progress->trials_done + 1, progress->trials);
-    events_write(STDERR_FILENO, keep_format("\r%s, about %ld:%02ld remaining\033[K", place,
-                                            left_s / 60, left_s % 60));
+    events_write(STDERR_FILENO,
+                 keep_format("\r%s %ld:%02ld remaining\033[K", keep_vformat(format, arguments),
+                             left_s / 60, left_s % 60));
+    va_end(arguments);
+    scope_end(scope);
 }
 
 void progress_clear(void)

@@ -1,5 +1,6 @@
 #include "harness/run/session.h"
 
+#include "harness/catalog/plugins.h"
 #include "harness/host/context.h"
 #include "harness/results/writer.h"
 #include "harness/support/memory.h"
@@ -49,17 +50,18 @@ static bool check_alike(const struct named_values *then, const struct named_valu
 bool session_open(struct session *session, const struct plan *plans, size_t plan_count,
                   const struct run_record *saved, struct error *error)
 {
-    session->origin_ns = lb_now_ns();
     session->context = host_context(session->topology);
+    if (!plugins_describe(&session->context, error))
+        return false;
     for (const struct source *const *source = plans->request.sources; *source; source++)
         if (!open_source(session, *source, plans, plan_count, saved, error))
             return false;
+    /* The pause before a resume is left out of the start times. */
+    session->origin_ns = lb_now_ns() - (saved ? (int64_t)(fmin(run_seconds(saved), 1e8) * 1e9) : 0);
     if (!saved)
         return true;
-    /* The pause is left out of the start times. */
-    double last_s = saved->trial_count > 0 ? saved->trials[saved->trial_count - 1]->started_s : 0;
-    session->origin_ns = lb_now_ns() - (int64_t)(fmin(fmax(last_s, 0), 1e8) * 1e9);
-    return check_alike(&saved->context, &session->context, &session->context, error) &&
+    return plugins_match(&saved->context, &session->context, error) &&
+           check_alike(&saved->context, &session->context, &session->context, error) &&
            check_alike(&saved->context, &session->context, &saved->context, error);
 }
 
@@ -79,10 +81,9 @@ void *session_source_state(const struct session *session, const struct source *s
     return NULL;
 }
 
-bool session_write_plan(struct session *session, const struct plan *plan, struct error *error)
+bool session_write_plan(struct session *session, struct plan_record plan, struct error *error)
 {
-    struct plan_record record = plan_record_of(plan);
-    return journal_append(&session->journal, plan_line(&record), error);
+    return journal_append(&session->journal, plan_line(&plan), error);
 }
 
 bool session_write_header(struct session *session, const struct plan *plans, size_t plan_count,
@@ -104,6 +105,6 @@ bool session_write_header(struct session *session, const struct plan *plans, siz
     struct plan_record first = plan_record_of(plans);
     bool ok = journal_append(&session->journal, header_line(&run, &first), error);
     for (size_t i = 1; ok && i < plan_count; i++)
-        ok = session_write_plan(session, &plans[i], error);
+        ok = session_write_plan(session, plan_record_of(&plans[i]), error);
     return ok;
 }

@@ -5,6 +5,7 @@
 #include "harness/plan/plan.h"
 #include "harness/plan/source.h"
 #include "harness/results/journal.h"
+#include "harness/run/host_load.h"
 
 struct open_source {
     const struct source *source;
@@ -19,7 +20,7 @@ struct session {
     struct open_source *sources;
     size_t source_count;
     int64_t origin_ns; /* from which the trials' start times count */
-    int64_t end_ns;    /* when a study is due to end; otherwise 0 */
+    struct host_load load;
 };
 
 /*
@@ -36,6 +37,6 @@ void *session_source_state(const struct session *session, const struct source *s
 bool session_write_header(struct session *session, const struct plan *plans, size_t plan_count,
                           const struct study_record *study, struct error *error);
 /* Adds a part's plan, or replaces its earlier one. */
-bool session_write_plan(struct session *session, const struct plan *plan, struct error *error);
+bool session_write_plan(struct session *session, struct plan_record plan, struct error *error);
 
 #endif

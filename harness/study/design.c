@@ -7,18 +7,45 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 #include <sys/param.h>
 
 /* Windows shrink until this many rounds fit, but not below the smallest scale. */
 enum { WANTED_ROUNDS = 6, FEWEST_ROUNDS = 2 };
 #define SMALLEST_SCALE 0.08
 #define SMALLEST_OPTIONAL_SCALE 0.25
-#define CONFIRMATION_SHARE 0.3
+#define CONFIRMATION_SHARE 0.22
+#define LEAST_BUDGET_TO_CONFIRM_NS (45 * NS_PER_S)
 #define LONGEST_CONFIRMATION_NS (100 * NS_PER_S)
 #define PGBENCH_SHARE 0.12
 #define LONGEST_PGBENCH_NS (120 * NS_PER_S)
 #define REPORT_SHARE 0.08
 #define LONGEST_REPORT_NS (2 * NS_PER_S)
+
+static bool is_budget(const char *argument)
+{
+    return strstr(argument, "--budget=") == argument;
+}
+
+/* One worker never waits, so it cannot bear on a question about waiting. */
+static struct words without_lone_workers(const struct words *arguments, uint32_t usable_cpus)
+{
+    struct request whole = request_empty(NULL);
+    struct words kept = {0};
+    struct error said_later;
+    if (!request_replay(&whole, arguments, &said_later))
+        return *arguments;
+    for (size_t i = 0; i < arguments->count; i++)
+        if (strstr(arguments->items[i], "--workers=") != arguments->items[i])
+            words_add(&kept, arguments->items[i]);
+    for (size_t i = 0; i < whole.workers.count; i++) {
+        uint32_t workers = 0;
+        if (!parse_workers(whole.workers.items[i], usable_cpus, &workers, &said_later) ||
+            workers > 1)
+            words_add(&kept, keep_format("--workers=%s", whole.workers.items[i]));
+    }
+    return kept;
+}
 
 static bool request_of_part(const struct study_design *design, const struct study_part *part,
                             struct request *request, struct error *error)
@@ -26,12 +53,17 @@ static bool request_of_part(const struct study_design *design, const struct stud
     *request = request_empty(design->overrides->sources);
     request->part = part->name;
     uint64_t seed = (design->seed + (uint64_t)(part - design->study->parts)) & INT64_MAX;
-    if (!request_replay(request, &part->arguments, error))
+    struct words arguments =
+        part->switches[PART_CONTENDED]
+            ? without_lone_workers(&part->arguments, design->topology->usable_count)
+            : part->arguments;
+    if (!request_replay(request, &arguments, error))
         return false;
     struct words overrides = {0};
     struct error for_another_part;
     for (size_t i = 0; i < design->overrides->arguments.count; i++)
-        if (request_takes(request, design->overrides->arguments.items[i], &for_another_part))
+        if (request_takes(request, design->overrides->arguments.items[i], &for_another_part) &&
+            !is_budget(design->overrides->arguments.items[i]))
             words_add(&overrides, design->overrides->arguments.items[i]);
     return request_replay(request, &overrides, error) &&
            request_set(request, "seed", keep_format("%" PRIu64, seed), error);
@@ -138,6 +170,7 @@ static bool fit_to_budget(struct study_design *design, struct error *error)
         plan->runs = (uint32_t)fmin(
             fmax(round(rounds), FEWEST_ROUNDS),
             floor(MAX_TRIALS * design->shares[i] / 2 / (double)plan->cell_count) + 1);
+        plan->budget_ns = (int64_t)allowed_ns / NS_PER_MS * NS_PER_MS;
         shortfall += design->shares[i] * fmax(FEWEST_ROUNDS / rounds, 1e-9);
     }
     return shortfall <= 1 ||
@@ -152,7 +185,8 @@ static struct study_record study_record_of(const struct study_design *design)
     words_add(&command, shell_quoted(study->source));
     words_add(&command, keep_format("--budget=%s", format_exact_time(design->budget_ns)));
     for (size_t i = 0; i < design->overrides->arguments.count; i++)
-        words_add(&command, shell_quoted(design->overrides->arguments.items[i]));
+        if (!is_budget(design->overrides->arguments.items[i]))
+            words_add(&command, shell_quoted(design->overrides->arguments.items[i]));
     if (design->overrides->seed == AUTOMATIC)
         words_add(&command, keep_format("--seed=%" PRIu64, design->seed));
     struct study_record record = {.name = study->name,
@@ -168,9 +202,10 @@ bool design_study(struct study_design *design, struct error *error)
 {
     double budget_ns = (double)design->budget_ns;
     design->seed = request_seed(design->overrides);
-    design->confirm_ns = MIN((int64_t)(budget_ns * CONFIRMATION_SHARE), LONGEST_CONFIRMATION_NS);
-    if (design->confirm_ns < SHORTEST_CONFIRMATION_NS)
-        design->confirm_ns = 0;
+    if (design->budget_ns >= LEAST_BUDGET_TO_CONFIRM_NS)
+        design->confirm_ns =
+            MIN(MAX((int64_t)(budget_ns * CONFIRMATION_SHARE), SHORTEST_CONFIRMATION_NS),
+                LONGEST_CONFIRMATION_NS);
     design->pgbench_ns =
         design->study->pgbench ? MIN((int64_t)(budget_ns * PGBENCH_SHARE), LONGEST_PGBENCH_NS) : 0;
     design->sweep_ns = design->budget_ns - design->confirm_ns - design->pgbench_ns -

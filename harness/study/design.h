@@ -14,7 +14,7 @@ struct study_design {
     /* Set by design_study. There is a plan for each part that this host can run. */
     struct plan *plans;
     size_t plan_count;
-    double *shares;     /* for each plan; they add up to 1 */
+    double *shares;     /* of sweep_ns, for each plan */
     int64_t pgbench_ns; /* before the plans */
     int64_t sweep_ns;   /* for all the plans */
     int64_t confirm_ns; /* for the long windows after them */

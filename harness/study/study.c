@@ -10,7 +10,8 @@
 
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_"
 
-const char *const part_switch_names[] = {"optional", "interaction", "ranking", "challenge", NULL};
+const char *const part_switch_names[] = {"optional", "contended", "interaction",
+                                         "ranking",  "challenge", NULL};
 
 struct parser {
     struct study *study;
@@ -66,7 +67,8 @@ static bool check_key(const char *key, struct error *error)
         words_add(&keys, part_switch_names[i]);
     if (strcmp(key, "runs") == 0)
         return FAIL(error, "a study's --budget decides its rounds, so leave out 'runs'");
-    if (strcmp(key, "seed") == 0 || strcmp(key, "cpus") == 0 || strcmp(key, "pg-config") == 0)
+    if (strcmp(key, "seed") == 0 || strcmp(key, "cpus") == 0 || strcmp(key, "pg-config") == 0 ||
+        strcmp(key, "budget") == 0 || strcmp(key, "plugin") == 0)
         return FAIL(error, "give --%s on the command line, not in the study", key);
     size_t position = 0;
     return words_choose(&keys, "key", key, &position, error);

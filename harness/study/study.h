@@ -8,9 +8,10 @@
 
 enum { MAX_STUDY_BYTES = 1 << 20, MAX_STUDY_PARTS = 100 };
 
-/* Switches of a part. All but the first tell the report how to read it. */
+/* Switches of a part. All but the first two tell the report how to read it. */
 enum part_switch {
     PART_OPTIONAL,
+    PART_CONTENDED,
     PART_INTERACTION,
     PART_RANKING,
     PART_CHALLENGE,

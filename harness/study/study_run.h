@@ -1,4 +1,4 @@
-/* Runs a designed study: its parts in turn, then the long windows. */
+/* Runs a designed study: its parts together, then the long windows. */
 #ifndef LOCKBENCH_HARNESS_STUDY_STUDY_RUN_H
 #define LOCKBENCH_HARNESS_STUDY_STUDY_RUN_H
 

@@ -9,6 +9,7 @@ enum exit_status {
     EXIT_USAGE = 1,
     EXIT_CRASHED = 2,
     EXIT_VIOLATION = 3,
+    EXIT_GATE_FAILED = 4,
     EXIT_SIGNAL_BASE = 128,
 };
 

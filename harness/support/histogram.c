@@ -75,11 +75,12 @@ double histogram_quantile(const struct histogram *histogram, double fraction)
 
 struct percentiles percentiles_of(const struct histogram *histogram)
 {
+    uint64_t count = histogram_count(histogram);
     return (struct percentiles){
-        .p50_ns = histogram_quantile(histogram, 0.5),
-        .p99_ns = histogram_quantile(histogram, 0.99),
-        .p999_ns = histogram_quantile(histogram, 0.999),
-        .max_ns = histogram_count(histogram) > 0 ? (double)histogram->max_ns : NAN,
+        .p50_ns = count >= 2 ? histogram_quantile(histogram, 0.5) : NAN,
+        .p99_ns = count >= 100 ? histogram_quantile(histogram, 0.99) : NAN,
+        .p999_ns = count >= 1000 ? histogram_quantile(histogram, 0.999) : NAN,
+        .max_ns = count > 0 ? (double)histogram->max_ns : NAN,
     };
 }
 
@@ -102,7 +103,7 @@ char *histogram_encode(const struct histogram *histogram)
     return allocated(text);
 }
 
-bool histogram_decode(struct histogram *into, const char *text)
+static bool decode(struct histogram *into, const char *text, double *count)
 {
     uint64_t bucket = 0;
     while (*text) {
@@ -118,7 +119,19 @@ bool histogram_decode(struct histogram *into, const char *text)
             return false;
         if (into && !skip)
             into->counts[bucket] += number;
+        *count += skip ? 0 : (double)number;
         bucket += skip ? number : 1;
     }
     return true;
+}
+
+bool histogram_decode(struct histogram *into, const char *text)
+{
+    return decode(into, text, &(double){0});
+}
+
+double histogram_encoded_count(const char *text)
+{
+    double count = 0;
+    return decode(NULL, text, &count) ? count : NAN;
 }

@@ -30,7 +30,7 @@ uint64_t histogram_count(const struct histogram *histogram);
 /* Interpolated within its bucket, and never above the maximum. NAN if there are no values. */
 double histogram_quantile(const struct histogram *histogram, double fraction);
 
-/* All NAN if nothing was timed. */
+/* A percentile is NAN unless there are values enough for one to lie beyond it. */
 struct percentiles {
     double p50_ns;
     double p99_ns;
@@ -42,7 +42,9 @@ struct percentiles percentiles_of(const struct histogram *histogram);
 
 /* The counts in order, with "+N" for N empty buckets. The caller frees it. */
 char *histogram_encode(const struct histogram *histogram);
-/* Adds encoded counts, leaving max_ns alone; with NULL, only checks them. False if malformed. */
+/* Adds encoded counts, leaving max_ns alone. False if malformed. */
 bool histogram_decode(struct histogram *into, const char *text);
+/* NAN if malformed. */
+double histogram_encoded_count(const char *text);
 
 #endif

@@ -7,6 +7,9 @@ foreach(subject IN ITEMS histogram host_files placement quantities regimes sched
 endforeach()
 # Plain arithmetic, and minutes of it under an emulator.
 lockbench_unit_test(harness_verdicts SOURCES unit/test_verdicts.c LIBRARIES harness_rig LABEL native)
+lockbench_unit_test(harness_stopping SOURCES unit/test_stopping.c LIBRARIES harness_rig)
+set_tests_properties(harness_stopping PROPERTIES LABELS "long;native")
+target_compile_definitions(test_harness_stopping PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 lockbench_unit_test(harness_trial SOURCES unit/test_trial.c LIBRARIES harness_rig LABEL long)
 
 add_subdirectory(fuzz)
@@ -22,6 +25,7 @@ function(program_test name)
   set_tests_properties(program_${name} PROPERTIES LABELS "${ARGN}" TIMEOUT 600)
 endfunction()
 
+program_test(budget long native)
 program_test(contract quick)
 program_test(saved_runs quick)
 program_test(studies quick)

@@ -15,7 +15,7 @@ examples_work() {
     exits 0 "$@" "${ample[@]}" --primitive=example-lock,futex --workload=example-bank,short \
         --workers=2 --set=accounts=3 --set=yield_after=7 --output=run.jsonl
     # A report needs no plugin.
-    exits 0 report run.jsonl
+    exits 0 report run.jsonl --details
     says out 'example-bank: accounts=3.* one operation is a deposit'
     says out 'units_per_deposit'
     exits 0 report run.jsonl --format=csv

@@ -136,7 +136,7 @@ case_study() {
     printf '%s\n' 'question = Alike?' 'pgbench = on' 'isolation = backend' 'workers = 1' \
         'primitive = postgres-spinlock, ttas-isb, postgres-lwlock, lwlock' >small.study
     exits 0 study small.study --budget=4s --dir=out
-    exits 0 report out/run.jsonl
+    exits 0 report out/run.jsonl --details
     said 'Server A is PostgreSQL'
     said "ttas-isb is within 10% of the real spinlock's throughput in [01] of 1 setting"
     said '--think=[0-9]+us matches this server'
@@ -148,7 +148,7 @@ case_study() {
                              | .worker_operations = [.operations]
              elif .study then .study.pgbench.A |= (.clients = 2 | .tps.on = [40000, 40000])
              else . end' out/run.jsonl >known.jsonl
-    exits 0 report known.jsonl
+    exits 0 report known.jsonl --details
     said 'short 1 0\.50* [^ ]+ no 1\.0* [^ ]+ yes no '
     said '--think=50us'
 }

@@ -6,7 +6,7 @@
 test_every_kind_of_plot_is_drawn_and_ids_never_clash() {
     exits 0 report "$fixture" --format=html
     take_figures
-    says out '01-heat-map.*02-ratios.*03-scaling.*04-tails.*05-tradeoffs.*06-timeline'
+    says out '01-ratios.*02-heat-map.*03-scaling.*04-tails.*05-tradeoffs.*06-timeline'
     grep -oE " id=['\"][^'\"]+" out | cut -c 6- | sort >ids
     [[ -z $(uniq -d ids) ]] || fail "an id is repeated"
     grep -oE "(href=['\"]|url\()#[^'\")]+" out | cut -d '#' -f 2 | sort -u >references
@@ -89,7 +89,7 @@ test_a_study_fills_its_folder() {
     touch made/figures/{77-stale,mine}.svg
     exits 0 study two.study --budget=2s --dir=made
     cmp out made/summary.txt
-    says out '^Two === Which\? The answer.*cannot show.*Host:.*harness study .*two\.study'
+    says out 'The question: Which\?.* CPUs, .*harness study .*two\.study'
     ! grep -n '.\{79\}' out || fail "wider than 78 columns"
     rm made/figures/mine.svg
     diff <(grep -o 'figures/[^)]*' made/report.md) <(cd made && ls figures/*)

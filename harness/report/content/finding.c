@@ -9,23 +9,6 @@
 
 enum { MOST_NAMED = 4 };
 
-#define NOTICEABLE_FOREIGN_SHARE 0.1
-
-static void add_failures(struct words *sentences, const struct analysis *analysis,
-                         enum trial_status status, const char *what_happened)
-{
-    struct words locks = {0};
-    size_t trials = 0;
-    for (size_t i = 0; i < analysis->run->cell_count; i++) {
-        trials += analysis->cells[i].status_counts[status];
-        if (analysis->cells[i].status_counts[status] > 0)
-            words_add_once(&locks, analysis->cells[i].record->identity.primitive);
-    }
-    if (trials > 0)
-        words_add(sentences, keep_format("%s of %s %s", counted(trials, "trial"),
-                                         some_in_prose(locks, MOST_NAMED), what_happened));
-}
-
 const char *figures_sentence(const struct analysis *analysis)
 {
     const struct cell_summary *first = NULL;
@@ -57,52 +40,6 @@ const char *figures_sentence(const struct analysis *analysis)
                        counted(figures.count, "cell"));
 }
 
-static const char *single_sentence(const struct analysis *analysis)
-{
-    static const char *const relations[VERDICT_COUNT] = {
-        "is faster than", "is slower than", "is equivalent to", "cannot yet be told from"};
-    struct comparison *const *row = analysis->comparisons;
-    while ((*row)->ratio.count == 0)
-        row++;
-    const struct comparison *only = *row;
-    return keep_format("%s %s %s on %s: %s times its %s (95%% interval %s).",
-                       only->contender->arm_label, relations[only->verdict],
-                       only->baseline->arm_label, group_label(only->contender),
-                       format_ratio(only->ratio.value), analysis->run->metric->phrase,
-                       isnan(only->ratio.low) ? "unknown" : interval_phrase(&only->ratio));
-}
-
-static const char *verdict_sentence(const struct analysis *analysis)
-{
-    struct standings standings = standings_of(analysis, NULL);
-    if (standings.count == 0)
-        return figures_sentence(analysis);
-    if (standings.count == 1 && standings.items[0].settings == 1)
-        return single_sentence(analysis);
-    struct words baselines = {0};
-    struct words records = {0};
-    struct standing total = {0};
-    for (size_t i = 0; i < standings.count; i++) {
-        const struct standing *standing = &standings.items[i];
-        words_add_once(&baselines, standing->baseline);
-        words_add(&records,
-                  keep_format("%s is %s", standing->contender, standing_phrase(standing)));
-        total.settings += standing->settings;
-        for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
-            total.verdicts[verdict] += standing->verdicts[verdict];
-    }
-    const char *metric = analysis->run->metric->phrase;
-    if (baselines.count == 1 && records.count <= MOST_NAMED)
-        return keep_format("Against %s, by %s, %s.", baselines.items[0], metric,
-                           words_join(&records, "; "));
-    return keep_format(
-        "Of %zu comparisons of %s against %s, the contender is faster in %zu, slower "
-        "in %zu and equivalent in %zu; inconclusive: %zu.",
-        total.settings, metric, some_in_prose(baselines, MOST_NAMED),
-        total.verdicts[VERDICT_FASTER], total.verdicts[VERDICT_SLOWER],
-        total.verdicts[VERDICT_EQUIVALENT], total.verdicts[VERDICT_INCONCLUSIVE]);
-}
-
 void add_regimes(struct document *document, const struct analysis *analysis)
 {
     struct words sets = {0};
@@ -131,42 +68,4 @@ void add_regimes(struct document *document, const struct analysis *analysis)
                  "The placement of the CPUs changed during the run. Passing a cache line between "
                  "%s. %s",
                  words_join(&sets, "; between "), consequence);
-}
-
-static void add_with_warnings(struct document *document, const struct analysis *analysis,
-                              const char *finding)
-{
-    struct words sentences = {0};
-    if (run_was_emulated(analysis->run))
-        words_add(&sentences, "This ran under emulation, so it is no evidence of speed.");
-    add_failures(&sentences, analysis, TRIAL_VIOLATION,
-                 "ended in a violation of the invariant; such cells are not ranked.");
-    add_failures(&sentences, analysis, TRIAL_CRASHED, "crashed; those trials are not ranked.");
-    if (finding)
-        words_add(&sentences, finding);
-    add_failures(&sentences, analysis, TRIAL_STALLED,
-                 "stalled, so what rests on them is unverified.");
-    if (sentences.count > 0)
-        document_add(document, BLOCK_PARAGRAPH, "%s", words_join(&sentences, " "));
-    const char *missing = incompleteness(analysis->run);
-    if (missing)
-        document_add(document, BLOCK_PARAGRAPH, "%s", missing);
-    double foreign_share = run_foreign_share(analysis->run);
-    if (foreign_share > NOTICEABLE_FOREIGN_SHARE)
-        document_add(
-            document, BLOCK_PARAGRAPH,
-            "The host was not idle: other programs took about %.0f%% of the CPUs' busy time. "
-            "That preempts lock holders, and can change the verdicts.",
-            foreign_share * 100);
-}
-
-void add_warnings(struct document *document, const struct analysis *analysis)
-{
-    add_with_warnings(document, analysis, NULL);
-}
-
-void add_finding(struct document *document, const struct analysis *analysis)
-{
-    add_with_warnings(document, analysis, verdict_sentence(analysis));
-    add_regimes(document, analysis);
 }

@@ -94,12 +94,17 @@ void add_limits(struct document *document, const struct analysis *analysis)
 void add_method(struct document *document, const struct analysis *analysis)
 {
     document_add(document, BLOCK_HEADING, "Method");
-    document_add(document, BLOCK_PARAGRAPH,
-                 "A trial starts fresh workers, warms up, measures one window, and checks the "
-                 "workload's invariant. Each round runs every cell of a part once, in a shuffled "
-                 "order. A ratio is the geometric mean of the rounds' ratios of %s, with Student's "
-                 "95%% interval on their logarithms.",
-                 analysis->run->metric->phrase);
+    document_add(
+        document, BLOCK_PARAGRAPH,
+        "A trial starts fresh workers, warms up, measures one window, and checks the "
+        "workload's invariant. Each round runs the cells that are compared back to back, in a "
+        "shuffled order. A ratio is the geometric mean of the rounds' ratios of %s. Its 95%% "
+        "interval is Student's on their logarithms, widened for rounds that are alike, for the "
+        "errors of counting and of the clock, and for states of the host that outlast a run.%s",
+        analysis->run->metric->phrase,
+        analysis->run->plans->sequential ? " Settled comparisons stopped early, and the intervals "
+                                           "allow for the looks that this took."
+                                         : "");
     document_add(document, BLOCK_PARAGRAPH,
                  "A contender is equivalent if its whole interval lies within %g%% of 1. Otherwise "
                  "it wins or loses only if the difference survives the Benjamini-Hochberg "

@@ -7,7 +7,7 @@
 #include <fnmatch.h>
 #include <math.h>
 
-enum { MOST_ARMS_LISTED = 6, MOST_BRIEF_ARMS = 3 };
+enum { MOST_ARMS_LISTED = 6 };
 
 struct spread {
     const struct group *group;
@@ -75,7 +75,7 @@ static const char *values_phrase(const struct spread *spread, const char *name, 
                        beside_speed(spread->highest, name));
 }
 
-void add_measures_answer(struct document *document, const struct analysis *analysis, bool brief)
+void add_measures_answer(struct document *document, const struct analysis *analysis)
 {
     struct words names = {0};
     for (size_t i = 0; i < analysis->run->cell_count; i++) {
@@ -105,7 +105,7 @@ void add_measures_answer(struct document *document, const struct analysis *analy
             document_add(document, BLOCK_BULLET, "%s%s (%s): %s.", name,
                          widest.width > 0 ? ", where the arms differ most" : "",
                          group_label(widest.highest),
-                         values_phrase(&widest, name, brief ? MOST_BRIEF_ARMS : MOST_ARMS_LISTED));
+                         values_phrase(&widest, name, MOST_ARMS_LISTED));
     }
     if (zeros.count > 0)
         document_add(document, BLOCK_BULLET, "Zero wherever measured: %s.",

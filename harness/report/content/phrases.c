@@ -27,6 +27,15 @@ const char *cell_figure(const struct cell_summary *cell, const struct metric *me
                          metric == THROUGHPUT ? cell->ops_per_second.value : cell->judged.value);
 }
 
+const char *lead_phrase(double advantage, const struct metric *metric)
+{
+    if (advantage >= (metric->higher_is_better ? 1.995 : 10))
+        return keep_format("%s times", advantage < 9.95 ? keep_format("%.1f", advantage)
+                                                        : format_number(round(advantage)));
+    double percent = 100 * (metric->higher_is_better ? advantage - 1 : 1 - 1 / advantage);
+    return keep_format(fabs(percent) < 2.95 ? "%.1f%%" : "%.0f%%", percent);
+}
+
 const char *interval_phrase(const struct estimate *estimate)
 {
     if (isnan(estimate->low))
@@ -89,7 +98,11 @@ const char *effect_phrase(const struct comparison *comparison, const struct metr
 const char *marked_ratio(const struct comparison *comparison)
 {
     if (comparison->ratio.count == 0)
-        return "not ranked";
+        return keep_format("%s %s",
+                           comparison->baseline->ranked && comparison->contender->ranked
+                               ? "no ratio"
+                               : "not ranked",
+                           caveat_letters(comparison->caveats));
     return keep_format("%s %c%s", short_estimate(&comparison->ratio), "+-=?"[comparison->verdict],
                        caveat_letters(comparison->caveats));
 }
@@ -127,11 +140,6 @@ const char *verdict_word(enum verdict verdict, const struct metric *metric)
     if (metric->higher_is_better || verdict > VERDICT_SLOWER)
         return verdict_names[verdict];
     return verdict == VERDICT_FASTER ? "better" : "worse";
-}
-
-const char *standing_phrase(const struct standing *standing)
-{
-    return standing_phrase_by(standing, THROUGHPUT);
 }
 
 const char *standing_phrase_by(const struct standing *standing, const struct metric *metric)
@@ -179,9 +187,13 @@ const char *incompleteness(const struct run_record *run)
     const char *cut = "";
     if (run->cut_line_number > 0)
         cut = keep_format(" Line %zu was cut short, and is left out.", run->cut_line_number);
-    if (run->missing_trials == 0)
+    if (run->complete)
         return *cut ? cut + 1 : NULL;
-    return keep_format("This run is incomplete: %zu of %s finished.%s%s", run->trial_count,
-                       counted(run->planned_trials, "planned trial"), cut,
+    const char *how_far =
+        run->plans->sequential
+            ? keep_format("it stopped after %s", counted(run->trial_count, "trial"))
+            : keep_format("%zu of %s finished", run->trial_count,
+                          counted(run->planned_trials, "planned trial"));
+    return keep_format("This run is incomplete: %s.%s%s", how_far, cut,
                        run->study ? "" : " If it was saved, --resume finishes it.");
 }

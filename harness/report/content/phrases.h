@@ -10,13 +10,13 @@ const char *without_full_stop(const char *text);
 const char *metric_figure(const struct metric *metric, double value);
 /* The cell's figure by the metric; a throughput of 0 if every trial collapsed. */
 const char *cell_figure(const struct cell_summary *cell, const struct metric *metric);
+/* By how much the better of two is ahead: "38%", "2.4 times". */
+const char *lead_phrase(double advantage, const struct metric *metric);
 /* "0.981-1.012" */
 const char *interval_phrase(const struct estimate *estimate);
 /* "1.23 times (pgss, 2 workers)", with a warning if the row is unverified or unfair. */
 const char *ratio_and_place(const struct comparison *comparison);
 /* "faster in 2 of 6 settings and slower in 4" */
-const char *standing_phrase(const struct standing *standing);
-/* The same, in the words of verdict_word. */
 const char *standing_phrase_by(const struct standing *standing, const struct metric *metric);
 /* "faster" and "slower" are "better" and "worse" when the metric is not throughput. */
 const char *verdict_word(enum verdict verdict, const struct metric *metric);

@@ -72,23 +72,28 @@ void add_ranking_answer(struct document *document, const struct analysis *analys
 {
     add_winners(document, analysis);
     struct ranking ranking = ranking_of(analysis);
+    const struct metric *metric = analysis->run->metric;
+    const struct ranked_arm *least = ranking.arms;
+    const struct ranked_arm *most = ranking.arms;
     size_t sound = 0;
-    while (sound < ranking.arm_count && ranking.arms[sound].failures == 0)
-        sound++;
+    for (; sound < ranking.arm_count && ranking.arms[sound].failures == 0; sound++) {
+        double share = loss_share(&ranking.arms[sound].worst_loss);
+        least = share > loss_share(&least->worst_loss) ? &ranking.arms[sound] : least;
+        most = share <= loss_share(&most->worst_loss) ? &ranking.arms[sound] : most;
+    }
     if (sound > 1)
         document_add(
             document, BLOCK_BULLET,
             "As measured, the smallest worst loss against the best of a setting belongs to %s. The "
             "largest belongs to %s.",
-            loss_phrase(&ranking.arms[0], analysis->run->metric),
-            loss_phrase(&ranking.arms[sound - 1], analysis->run->metric));
+            loss_phrase(least, metric), loss_phrase(most, metric));
 }
 
-void add_losses_table(struct document *document, const struct analysis *analysis, bool brief)
+void add_losses_table(struct document *document, const struct analysis *analysis)
 {
     struct ranking ranking = ranking_of(analysis);
-    struct table *table = document_add_table(
-        document, "lrrl", WORDS("", "best", "unsure", "worst loss", brief ? NULL : "where"));
+    struct table *table =
+        document_add_table(document, "lrrl", WORDS("", "best", "unsure", "worst loss", "where"));
     unsigned caveats = 0;
     for (size_t i = 0; i < ranking.arm_count; i++) {
         const struct ranked_arm *arm = &ranking.arms[i];

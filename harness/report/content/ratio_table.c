@@ -40,6 +40,7 @@ struct ratio_table {
     struct words baselines;
     struct words contenders;
     const struct metric *metric;
+    bool narrow; /* the baseline's own figure would push a contender off the page */
     const char *last_heading;
     unsigned caveats;
 };
@@ -47,14 +48,14 @@ struct ratio_table {
 static void add_row(struct ratio_table *view, const struct group *group,
                     const struct cell_summary *baseline)
 {
-    const char *heading = baseline->setting_label;
+    const char *heading = baseline->place_label;
     if (view->baselines.count > 1)
         heading = keep_format("%s, against %s", heading, baseline->arm_label);
     if (strcmp(heading, view->last_heading) != 0)
         table_add_heading(view->table, heading);
     view->last_heading = heading;
     struct words cells = WORDS(keep_format("%u", baseline->record->identity.workers),
-                               cell_figure(baseline, view->metric));
+                               view->narrow ? NULL : cell_figure(baseline, view->metric));
     size_t first = cells.count;
     for (size_t i = 0; i < view->contenders.count; i++)
         words_add(&cells, "");
@@ -64,7 +65,7 @@ static void add_row(struct ratio_table *view, const struct group *group,
             continue;
         cells.items[first + words_find(&view->contenders, row->contender->arm_label)] =
             marked_ratio(row);
-        view->caveats |= row->ratio.count > 0 ? row->caveats : 0;
+        view->caveats |= row->caveats;
     }
     table_add_row(view->table, cells);
 }
@@ -86,16 +87,19 @@ unsigned add_ratio_table(struct document *document, const struct analysis *analy
                      ? ""
                      : keep_format(", in the %zu of %zu settings with the largest effects", count,
                                    analysis->group_count));
-    struct words headings = WORDS("workers", view.metric->heading);
+    view.narrow = view.contenders.count == 3;
+    struct words headings = WORDS("workers", view.narrow ? NULL : view.metric->heading);
     for (size_t i = 0; i < view.contenders.count; i++)
         words_add(&headings, view.contenders.items[i]);
-    view.table = document_add_table(document, "lrl", headings);
+    view.table = document_add_table(document, view.narrow ? "l" : "lrl", headings);
     const bool *shown = groups_to_show(analysis, count);
-    struct words settings = setting_labels_of(analysis);
+    struct words settings = {0};
+    for (size_t i = 0; i < analysis->group_count; i++)
+        words_add_once(&settings, analysis->groups[i].cells[0]->place_label);
     for (size_t setting = 0; setting < settings.count; setting++) {
         for (size_t i = 0; i < analysis->group_count; i++) {
             const struct group *group = &analysis->groups[i];
-            if (!shown[i] || strcmp(group->cells[0]->setting_label, settings.items[setting]) != 0)
+            if (!shown[i] || strcmp(group->cells[0]->place_label, settings.items[setting]) != 0)
                 continue;
             for (size_t j = 0; j < group->cell_count; j++)
                 if (group->cells[j]->record->identity.arm == 0)

@@ -1,14 +1,15 @@
 #include "harness/report/content/report.h"
 
+#include "harness/report/content/answer.h"
+#include "harness/report/content/brief.h"
 #include "harness/report/content/phrases.h"
 #include "harness/report/content/sections.h"
 #include "harness/report/plots/plots.h"
 #include "harness/support/memory.h"
 
 #include <stdint.h>
-#include <sys/param.h>
 
-enum { SUMMARY_ROWS = 18, FEWEST_ROWS_OF_PART = 3, MOST_ARMS_NAMED = 6 };
+enum { MOST_ARMS_NAMED = 6 };
 
 static const char *implied_question(const struct analysis *analysis)
 {
@@ -22,19 +23,6 @@ static const char *implied_question(const struct analysis *analysis)
                                        : "How do %s compare on %s, by %s?",
                        some_in_prose(arms, MOST_ARMS_NAMED), words_in_prose(&workloads, "and"),
                        analysis->run->metric->phrase);
-}
-
-static struct document *opening_of(const struct analysis *analysis, bool brief)
-{
-    struct study_record study =
-        analysis->run->study ? *analysis->run->study : (struct study_record){0};
-    struct document *document = KEEP(struct document, 1);
-    document_add(document, BLOCK_TITLE, "%s", study.title ?: study.name ?: "Lockbench report");
-    document_add(document, BLOCK_PARAGRAPH, "%s", study.question ?: implied_question(analysis));
-    document_add(document, BLOCK_HEADING, "The answer on this machine");
-    add_answer(document, analysis, brief);
-    add_servers(document, analysis);
-    return document;
 }
 
 static bool has_results(const struct part *part)
@@ -58,7 +46,7 @@ static void add_evidence(struct document *document, const struct part *part)
     if (part->challenge) {
         add_challenge_table(document, analysis);
     } else if (is_tournament(part)) {
-        add_losses_table(document, analysis, false);
+        add_losses_table(document, analysis);
         add_winners_table(document, analysis);
     } else if (analysis->comparison_count > 0) {
         add_marks(document, analysis, add_ratio_table(document, analysis, SIZE_MAX));
@@ -81,39 +69,60 @@ void add_drawing_problem(struct document *document, const struct figure_list *fi
                      figures->count > 0 ? "Further" : "The", figures->problem.message);
 }
 
+typedef void plotter(struct figure_list *figures, const struct analysis *analysis);
+
 static void add_plots(struct document *document, struct figure_list *figures,
-                      const struct analysis *part)
+                      const struct analysis *part, plotter *shown)
 {
+    static plotter *const plotters[] = {plot_ratios, plot_heat_map, plot_scaling, plot_tails,
+                                        plot_tradeoffs};
     size_t first = figures->count;
-    plot_heat_map(figures, part);
-    plot_ratios(figures, part);
-    plot_scaling(figures, part);
-    plot_tails(figures, part);
-    plot_tradeoffs(figures, part);
+    for (size_t i = 0; i < COUNT_OF(plotters); i++)
+        if (plotters[i] != shown)
+            plotters[i](figures, part);
     add_figures(document, figures, first);
 }
 
-const struct document *full_report_of(const struct analysis *analysis,
-                                      enum illustration illustration)
+/* Returns the kind of plot, if it covers the whole run. */
+static plotter *add_leading_plot(struct document *document, struct figure_list *figures,
+                                 const struct analysis *analysis, const struct questions *questions)
 {
-    struct document *document = opening_of(analysis, false);
+    const struct question *first = questions->items;
+    plotter *plot = !first || first->analysis.comparison_count == 0 ? plot_scaling
+                    : first->ranking.arm_count <= COLOUR_COUNT      ? plot_ratios
+                                                                    : plot_heat_map;
+    plot(figures, plot == plot_scaling ? analysis : &first->analysis);
+    add_figures(document, figures, 0);
+    return questions->count == 1 ? plot : NULL;
+}
+
+static void add_full_report(struct document *document, const struct analysis *analysis,
+                            const struct questions *questions, enum depth depth)
+{
+    struct figure_list figures = figure_list_for(analysis->run);
+    plotter *shown =
+        depth == WITH_FIGURES ? add_leading_plot(document, &figures, analysis, questions) : NULL;
+    const char *question = analysis->run->study ? analysis->run->study->question : NULL;
+    document_add(document, BLOCK_HEADING, "Findings");
+    document_add(document, BLOCK_PARAGRAPH, "%s", question ?: implied_question(analysis));
+    add_part_findings(document, analysis);
+    add_servers(document, analysis);
     add_limits(document, analysis);
     struct parts parts = parts_of(analysis);
-    struct figure_list figures = figure_list_for(analysis->run);
     bool problem_told = false;
     for (size_t i = 0; i < parts.count; i++) {
         if (!has_results(&parts.items[i]))
             continue;
         add_evidence(document, &parts.items[i]);
-        if (illustration == WITHOUT_FIGURES || problem_told)
+        if (depth != WITH_FIGURES || problem_told)
             continue;
-        add_plots(document, &figures, &parts.items[i].analysis);
+        add_plots(document, &figures, &parts.items[i].analysis, shown);
         add_drawing_problem(document, &figures);
         problem_told = !figure_list_is_open(&figures);
     }
     add_published(document, analysis);
     size_t drawn = figures.count;
-    if (illustration == WITH_FIGURES)
+    if (depth == WITH_FIGURES)
         plot_timeline(&figures, analysis);
     if (figures.count > drawn || analysis->regimes.count > 0)
         document_add(document, BLOCK_HEADING, "The host over time");
@@ -125,57 +134,34 @@ const struct document *full_report_of(const struct analysis *analysis,
     add_cell_figures(document, analysis);
     add_method(document, analysis);
     add_context(document, analysis);
-    return document;
 }
 
-static void add_key_tables(struct document *document, const struct analysis *analysis)
+static void add_details(struct document *document, const struct analysis *analysis)
 {
-    struct parts parts = parts_of(analysis);
-    const struct part **shown = NULL;
-    size_t count = 0;
-    for (size_t i = 0; i < parts.count; i++)
-        if (has_results(&parts.items[i]) && !parts.items[i].challenge &&
-            parts.items[i].analysis.comparison_count > 0)
-            *APPEND(shown, count) = &parts.items[i];
-    if (count > 0)
-        document_add(document, BLOCK_HEADING, "Key figures");
-    unsigned caveats = 0;
-    bool marked = false;
-    for (size_t i = 0; i < count; i++) {
-        if (count > 1)
-            document_add(document, BLOCK_SUBHEADING, "%s", shown[i]->title);
-        marked |= !is_tournament(shown[i]);
-        if (is_tournament(shown[i]))
-            add_losses_table(document, &shown[i]->analysis, true);
-        else
-            caveats |= add_ratio_table(document, &shown[i]->analysis,
-                                       MAX(FEWEST_ROWS_OF_PART, SUMMARY_ROWS / count));
-    }
-    if (marked)
-        add_marks(document, analysis, caveats);
-}
-
-const struct document *summary_of(const struct analysis *analysis)
-{
-    struct document *document = opening_of(analysis, true);
-    add_key_tables(document, analysis);
-    add_limits(document, analysis);
-    document_add(document, BLOCK_HEADING, "Host and command");
-    add_host(document, &analysis->run->context);
-    document_add(document, BLOCK_COMMAND, "%s", repeating_command(analysis->run));
-    return document;
-}
-
-const struct document *text_report_of(const struct analysis *analysis)
-{
-    if (analysis->run->study)
-        return full_report_of(analysis, WITHOUT_FIGURES);
-    struct document *document = KEEP(struct document, 1);
-    add_finding(document, analysis);
+    add_regimes(document, analysis);
     add_servers(document, analysis);
     add_verdicts(document, analysis);
     add_sweep(document, analysis);
     add_cell_figures(document, analysis);
     add_context(document, analysis);
+}
+
+const struct document *report_of(const struct analysis *analysis, enum depth depth)
+{
+    const struct study_record *study = analysis->run->study;
+    struct questions questions = questions_of(analysis);
+    struct document *document = KEEP(struct document, 1);
+    if (depth == WITH_FIGURES)
+        document_add(document, BLOCK_TITLE, "%s",
+                     (study ? study->title ?: study->name : NULL) ?: "Lockbench report");
+    document_add(document, BLOCK_PARAGRAPH, "%s", answer_of(analysis, &questions));
+    if (depth == IN_BRIEF && study && study->question)
+        document_add(document, BLOCK_PARAGRAPH, "The question: %s", study->question);
+    if (depth == IN_BRIEF)
+        add_brief(document, analysis, &questions);
+    else if (study || depth == WITH_FIGURES)
+        add_full_report(document, analysis, &questions, depth);
+    else
+        add_details(document, analysis);
     return document;
 }

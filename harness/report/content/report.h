@@ -5,14 +5,12 @@
 #include "harness/analysis/analysis.h"
 #include "harness/report/render/document.h"
 
-enum illustration { WITHOUT_FIGURES, WITH_FIGURES };
+enum depth {
+    IN_BRIEF, /* one screen, fit to paste in a mail */
+    WITH_DETAILS,
+    WITH_FIGURES, /* if gnuplot cannot draw, a note stands in their place */
+};
 
-/* If gnuplot cannot draw, a note stands in place of the figures. */
-const struct document *full_report_of(const struct analysis *analysis,
-                                      enum illustration illustration);
-/* Short enough for a mailing list. */
-const struct document *summary_of(const struct analysis *analysis);
-/* Without figures, and for a plain run without the trappings of a study. */
-const struct document *text_report_of(const struct analysis *analysis);
+const struct document *report_of(const struct analysis *analysis, enum depth depth);
 
 #endif

@@ -85,7 +85,8 @@ static const char *tally_phrase(const size_t tally[ANSWER_COUNT])
                        tally[UNSURE]);
 }
 
-static void add_models(struct document *document, const struct analysis *analysis)
+/* Returns the sentence that sums the table up, or NULL if there is no table. */
+static const char *add_models(struct document *document, const struct analysis *analysis)
 {
     struct table *table = NULL;
     const char *setting = NULL;
@@ -102,19 +103,22 @@ static void add_models(struct document *document, const struct analysis *analysi
             table_add_heading(table, setting = cells[0]->setting_label);
         table_add_row(table, row_of(cells, &tallies));
     }
-    if (table)
-        document_add(
-            document, BLOCK_PARAGRAPH,
-            "ttas-isb is within %.0f%% of the real spinlock's throughput %s, and lwlock of "
-            "the real LWLock's %s. The models rank as the real locks do %s. Yes and no "
-            "need the whole 95%% interval on one side; a longer run narrows it.",
-            100 * TOLERANCE, tally_phrase(tallies.spinlock), tally_phrase(tallies.lwlock),
-            tally_phrase(tallies.order));
+    if (!table)
+        return NULL;
+    return keep_format("ttas-isb is within %.0f%% of the real spinlock's throughput %s, and lwlock "
+                       "of the real LWLock's %s. The models rank as the real locks do %s.",
+                       100 * TOLERANCE, tally_phrase(tallies.spinlock),
+                       tally_phrase(tallies.lwlock), tally_phrase(tallies.order));
+}
+
+const char *models_sentence(const struct analysis *analysis)
+{
+    return add_models(&(struct document){0}, analysis);
 }
 
 /* Of the figures themselves, or of their ratios to a baseline's, round by round. */
-static struct estimate estimate_over_rounds(const struct pgbench_mode *figures,
-                                            const struct pgbench_mode *baseline)
+static struct estimate estimate_of_mode(const struct pgbench_mode *figures,
+                                        const struct pgbench_mode *baseline)
 {
     size_t count = figures ? MIN(figures->rounds, (baseline ?: figures)->rounds) : 0;
     double *logs = KEEP(double, count + 1);
@@ -135,7 +139,7 @@ static void add_pgbench(struct document *document, const struct pgbench_record *
 {
     const char *server = record->server;
     double clients = record->clients;
-    double tracked_tps = estimate_over_rounds(mode_named(record, "on"), NULL).value;
+    double tracked_tps = estimate_of_mode(mode_named(record, "on"), NULL).value;
     if (!(tracked_tps > 0 && clients > 0)) {
         document_add(document, BLOCK_PARAGRAPH, "pgbench was not run on server %s: %s.", server,
                      record->unavailable ?: "the study ended first");
@@ -154,8 +158,8 @@ static void add_pgbench(struct document *document, const struct pgbench_record *
     const struct pgbench_mode *off = mode_named(record, "off");
     for (size_t i = 0; i < record->mode_count; i++) {
         const struct pgbench_mode *figures = &record->modes[i];
-        struct estimate tps = estimate_over_rounds(figures, NULL);
-        struct estimate ratio = estimate_over_rounds(figures, off);
+        struct estimate tps = estimate_of_mode(figures, NULL);
+        struct estimate ratio = estimate_of_mode(figures, off);
         table_add_row(table, WORDS(figures->name, keep_format("%zu", tps.count),
                                    keep_format("%.0f", tps.value),
                                    keep_format("%.1f us", 1e6 * clients / tps.value),
@@ -173,7 +177,12 @@ void add_servers(struct document *document, const struct analysis *analysis)
     for (size_t i = 0; i < servers.count; i++)
         document_add(document, BLOCK_BULLET, "Server %s is %s.", servers.items[i].name,
                      value_text(servers.items[i].value));
-    add_models(document, analysis);
+    const char *agreement = add_models(document, analysis);
+    if (agreement)
+        document_add(
+            document, BLOCK_PARAGRAPH,
+            "%s Yes and no need the whole 95%% interval on one side; a longer run narrows it.",
+            agreement);
     for (size_t i = 0; run->study && i < run->study->pgbench_count; i++)
         add_pgbench(document, &run->study->pgbench[i]);
 }

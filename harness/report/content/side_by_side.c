@@ -1,12 +1,14 @@
 #include "harness/report/content/side_by_side.h"
 
 #include "harness/analysis/labels.h"
+#include "harness/report/content/answer.h"
 #include "harness/report/content/phrases.h"
 #include "harness/report/content/sections.h"
 #include "harness/report/plots/plots.h"
 #include "harness/support/memory.h"
 #include "harness/support/quantity.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { LETTERS = 26, MOST_FLIPS_TOLD = 12 };
@@ -34,6 +36,12 @@ static struct table *add_table_by_run(struct document *document, const struct ru
     return document_add_table(document, alignments, headings);
 }
 
+static const char *answer_of_run(const struct analysis *analysis)
+{
+    struct questions questions = questions_of(analysis);
+    return answer_of(analysis, &questions);
+}
+
 static void add_flip(struct document *document, const struct run_set *runs,
                      const struct match *match)
 {
@@ -51,6 +59,62 @@ static void add_flip(struct document *document, const struct run_set *runs,
                  words_in_prose(&sides[VERDICT_FASTER], "and"),
                  verdict_word(VERDICT_SLOWER, metric),
                  words_in_prose(&sides[VERDICT_SLOWER], "and"));
+}
+
+static const char *series_of(const struct match *match)
+{
+    return keep_format("%s, %s over %s", match->place, match->contender, match->baseline);
+}
+
+static const char *pool_sentence(const struct match *match, const struct metric *metric)
+{
+    const struct pool *pool = &match->pool;
+    struct words warnings = caveat_warnings(pool->caveats);
+    return keep_format("Over %zu runs of one host, %s has %s times the %s of %s on %s, %s%s; the "
+                       "runs range from %s to %s, and %zu of their intervals contain that. ",
+                       pool->ratio.count, match->contender, short_estimate(&pool->ratio),
+                       metric->phrase, match->baseline, match->place,
+                       counted(match->first->contender->record->identity.workers, "worker"),
+                       warnings.count ? keep_format(" (%s)", words_join(&warnings, "; ")) : "",
+                       short_ratio(pool->lowest), short_ratio(pool->highest), pool->containing);
+}
+
+/* The pool with the largest effect, or NULL if nothing is pooled. */
+static const struct match *leading_pool(const struct matches *matches)
+{
+    const struct match *leading = NULL;
+    for (const struct match *at = matches->items; at && at < matches->items + matches->count; at++)
+        if (at->pool.ratio.count > 0 &&
+            (!leading || fabs(log(at->pool.ratio.value)) > fabs(log(leading->pool.ratio.value))))
+            leading = at;
+    return leading;
+}
+
+static void add_pools(struct document *document, const struct matches *matches)
+{
+    if (!leading_pool(matches))
+        return;
+    document_add(document, BLOCK_HEADING, "Pooled over runs of one host and build");
+    struct table *table = document_add_table(
+        document, "lrllr", WORDS("", "runs", "pooled ratio", "range", "intervals with it"));
+    const char *last_heading = "";
+    unsigned caveats = 0;
+    for (const struct match *at = matches->items; at < matches->items + matches->count; at++) {
+        const struct pool *pool = &at->pool;
+        if (pool->ratio.count == 0)
+            continue;
+        if (strcmp(series_of(at), last_heading) != 0)
+            table_add_heading(table, last_heading = series_of(at));
+        caveats |= pool->caveats;
+        table_add_row(
+            table,
+            WORDS(counted(at->first->contender->record->identity.workers, "worker"),
+                  keep_format("%zu", pool->ratio.count),
+                  keep_format("%s %s", short_estimate(&pool->ratio), caveat_letters(pool->caveats)),
+                  keep_format("%s-%s", short_ratio(pool->lowest), short_ratio(pool->highest)),
+                  keep_format("%zu", pool->containing)));
+    }
+    add_caveat_legend(document, caveats);
 }
 
 static void add_overview(struct document *document, const struct run_set *runs,
@@ -71,27 +135,26 @@ static void add_overview(struct document *document, const struct run_set *runs,
     const struct run_record *first = runs->items[0]->run;
     document_add(
         document, BLOCK_PARAGRAPH,
-        "%s%s Each run is judged on its own trials, by %s with a margin of %g%%; nothing "
-        "is pooled.",
-        finding,
+        "%s%s%s Each run is judged on its own trials, by %s with a margin of %g%%%s.",
+        leading_pool(matches) ? pool_sentence(leading_pool(matches), first->metric) : "", finding,
         counts[AGREEMENT_ALONE] == 0
             ? ""
             : keep_format(" Comparisons that only one run made: %zu.", counts[AGREEMENT_ALONE]),
-        first->metric->phrase, first->margin * 100);
+        first->metric->phrase, first->margin * 100,
+        leading_pool(matches) ? "" : "; nothing is pooled");
     for (size_t i = 0, told = 0; i < matches->count && told < MOST_FLIPS_TOLD; i++) {
         if (matches->items[i].agreement == AGREEMENT_FLIP) {
             add_flip(document, runs, &matches->items[i]);
             told++;
         }
     }
+    for (size_t i = 0; i < runs->count; i++)
+        if (run_worst_status(runs->items[i]->run) >= TRIAL_CRASHED ||
+            !runs->items[i]->run->complete)
+            document_add(document, BLOCK_BULLET, "Run %s: %s", run_letter(i),
+                         answer_of_run(runs->items[i]));
     if (counts[AGREEMENT_FLIP] > MOST_FLIPS_TOLD)
         document_add(document, BLOCK_BULLET, "The table of verdicts marks the other flips.");
-}
-
-static bool is_copy(const struct run_record *a, const struct run_record *b)
-{
-    return named_equal(&a->context, &b->context) && a->trial_count > 0 && b->trial_count > 0 &&
-           strcmp(a->trials[0]->line, b->trials[0]->line) == 0;
 }
 
 static void add_runs(struct document *document, const struct run_set *runs)
@@ -101,10 +164,9 @@ static void add_runs(struct document *document, const struct run_set *runs)
         const struct run_record *run = runs->items[i]->run;
         const char *warning =
             run_was_emulated(run) ? " It was emulated, so its verdicts do not count." : "";
-        for (size_t j = 0; j < i; j++)
-            if (is_copy(run, runs->items[j]->run))
-                warning = keep_format(" It is a copy of %s, so their agreement means nothing.",
-                                      run_letter(j));
+        if (original_position(runs, i) != i)
+            warning = keep_format(" It is a copy of %s, so their agreement means nothing.",
+                                  run_letter(original_position(runs, i)));
         document_add(document, BLOCK_BULLET, "%s, %s, usable CPUs: %s; %s from %s, in %s.%s",
                      run_title(runs, i), named_text(&run->context, "cpu_model", "unknown CPU"),
                      format_number(named_number(&run->context, "usable_cpus")),
@@ -127,11 +189,6 @@ static void add_runs(struct document *document, const struct run_set *runs)
         }
         table_add_row(table, row);
     }
-}
-
-static const char *series_of(const struct match *match)
-{
-    return keep_format("%s, %s over %s", match->place, match->contender, match->baseline);
 }
 
 static unsigned add_match(struct table *table, const struct run_set *runs,
@@ -231,21 +288,27 @@ static void add_cells(struct document *document, const struct run_set *runs,
     add_caveat_legend(document, caveats);
 }
 
-const struct document *side_by_side_of(const struct run_set *runs, enum illustration illustration)
+const struct document *side_by_side_of(const struct run_set *runs, enum depth depth)
 {
     struct matches matches = matches_of(runs);
     struct document *document = KEEP(struct document, 1);
-    document_add(document, BLOCK_TITLE, "%zu runs side by side", runs->count);
+    if (depth == WITH_FIGURES)
+        document_add(document, BLOCK_TITLE, "%zu runs side by side", runs->count);
     add_overview(document, runs, &matches);
+    add_pools(document, &matches);
     add_runs(document, runs);
     add_matches(document, runs, &matches);
-    if (illustration == WITH_FIGURES)
+    if (depth == WITH_FIGURES)
         plot_matches(document, runs, &matches);
+    if (depth == IN_BRIEF)
+        return document;
     add_cells(document, runs, &matches);
     document_add(document, BLOCK_HEADING, "Each run alone");
     for (size_t i = 0; i < runs->count; i++) {
         document_add(document, BLOCK_SUBHEADING, "%s", run_title(runs, i));
-        add_finding(document, runs->items[i]);
+
+        document_add(document, BLOCK_PARAGRAPH, "%s", answer_of_run(runs->items[i]));
+        add_regimes(document, runs->items[i]);
         add_host_limits(document, runs->items[i]);
         document_add(document, BLOCK_COMMAND, "%s", repeating_command(runs->items[i]->run));
     }

@@ -5,7 +5,7 @@
 #include "harness/analysis/agreement.h"
 #include "harness/report/content/report.h"
 
-const struct document *side_by_side_of(const struct run_set *runs, enum illustration illustration);
+const struct document *side_by_side_of(const struct run_set *runs, enum depth depth);
 /* "A" for the first, and "AA" after "Z". */
 const char *run_letter(size_t position);
 

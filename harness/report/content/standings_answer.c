@@ -9,7 +9,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_PLACES = 5, MOST_BRIEF_PLACES = 3 };
+enum { MOST_PLACES = 5 };
 
 struct rows {
     const struct comparison **items;
@@ -89,20 +89,20 @@ static const char *doubt_sentence(struct rows rows)
 }
 
 static void add_standing(struct document *document, const struct analysis *analysis,
-                         const struct standing *standing, bool brief)
+                         const struct standing *standing)
 {
     const struct metric *metric = analysis->run->metric;
-    size_t most_places = brief ? MOST_BRIEF_PLACES : MOST_PLACES;
+    size_t most_places = MOST_PLACES;
     struct rows open = rows_with((struct rows){0}, analysis, standing, VERDICT_INCONCLUSIVE);
     document_add(document, BLOCK_BULLET, "Against %s, %s%s is %s.%s%s%s", standing->baseline,
                  metric->higher_is_better ? "" : keep_format("by %s, ", metric->phrase),
                  standing->contender, standing_phrase_by(standing, metric),
                  outcome_sentence(analysis, standing, standing->best_gain, most_places),
                  outcome_sentence(analysis, standing, standing->worst_loss, most_places),
-                 brief ? "" : doubt_sentence(open));
+                 doubt_sentence(open));
 }
 
-void add_standings_answer(struct document *document, const struct analysis *analysis, bool brief)
+void add_standings_answer(struct document *document, const struct analysis *analysis)
 {
     struct standings standings = standings_of(analysis, NULL);
     struct words baselines = {0};
@@ -111,7 +111,7 @@ void add_standings_answer(struct document *document, const struct analysis *anal
     for (size_t i = 0; i < standings.count; i++) {
         const struct standing *standing = &standings.items[i];
         if (standing->verdicts[VERDICT_INCONCLUSIVE] < standing->settings) {
-            add_standing(document, analysis, standing, brief);
+            add_standing(document, analysis, standing);
             continue;
         }
         words_add_once(&baselines, standing->baseline);

@@ -52,12 +52,13 @@ static void print_cell(FILE *stream, const struct run_record *run, const struct 
         fprintf(stream, "# %s: %s\n", name, words_join(&caveats, " "));
     for (size_t i = 0; cell->ranked && i < cell->record->trial_count; i++) {
         const struct trial_record *trial = cell->record->trials[i];
-        if (trial->status >= TRIAL_CRASHED)
+        if (trial->status >= TRIAL_CRASHED || trial_collapsed(trial))
             continue;
-        fprintf(stream, "%s\t%.0f", name, fmax(1, trial->tallies[TALLY_OPERATIONS]));
+        fprintf(stream, "%s\t%.0f", name, trial->tallies[TALLY_OPERATIONS]);
         print_figure(stream, 1e9 / trial_metric(trial, THROUGHPUT), "ns/op");
         print_figure(stream, trial_metric(trial, CPU_PER_OPERATION), "cpu-ns/op");
-        print_figure(stream, trial->wait_p99_ns, "p99-wait-ns");
+        print_figure(stream, trial_metric(trial, WAIT_P99), "p99-wait-ns");
+        print_figure(stream, trial_metric(trial, OPERATION_P99), "p99-op-ns");
         fputc('\n', stream);
     }
 }

@@ -49,6 +49,8 @@ static struct words columns(void)
     struct words names = words_of(leading_columns);
     for (enum rate rate = 0; rate < RATE_COUNT; rate++)
         words_add(&names, rate_definitions[rate].key);
+    words_add(&names, "op_p99_ns");
+    words_add(&names, "ceiling_share");
     return names;
 }
 

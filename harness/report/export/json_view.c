@@ -1,5 +1,6 @@
 /* Written row by row, so that a large run is never held as one tree. */
 #include "harness/analysis/sweep.h"
+#include "harness/report/content/answer.h"
 #include "harness/report/export/export.h"
 #include "harness/report/export/json_rows.h"
 #include "harness/results/json_values.h"
@@ -57,15 +58,54 @@ static json_t *standings_to_json(struct standings standings)
     return array;
 }
 
+static json_t *setting_to_json(const struct group *group, const struct leaders *leaders)
+{
+    const struct cell_record *first = group->cells[0]->record;
+    json_t *object = identity_to_json(&first->identity);
+    json_object_del(object, "arm");
+    json_object_del(object, "primitive_params");
+    json_object_del(json_object_get(object, "params"), first->compare);
+    if (json_object_get(object, first->compare))
+        json_object_set_new(object, first->compare, json_null());
+    json_t *best = json_array();
+    json_t *starving = json_array();
+    for (size_t i = 0; i < group->cell_count; i++) {
+        const struct cell_summary *cell = group->cells[i];
+        struct value value = identity_axis_value(&cell->record->identity, first->compare);
+        if (cell == leaders->best)
+            json_array_insert_new(best, 0, value_to_json(value));
+        else if (words_contain(&leaders->tied, cell->arm_label))
+            json_array_append_new(best, value_to_json(value));
+        else if (words_contain(&leaders->starving, cell->arm_label))
+            json_array_append_new(starving, value_to_json(value));
+    }
+    json_object_update_new(object, json_pack("{so so}", "best", best, "starving", starving));
+    return object;
+}
+
+static json_t *answer_to_json(const struct analysis *analysis)
+{
+    struct questions questions = questions_of(analysis);
+    json_t *settings = json_array();
+    for (const struct question *question = questions.items;
+         question < questions.items + questions.count; question++)
+        for (size_t i = 0; i < question->analysis.group_count; i++)
+            json_array_append_new(settings, setting_to_json(&question->analysis.groups[i],
+                                                            &question->ranking.leaders[i]));
+    return json_pack("{so so}", "text", text_to_json(answer_of(analysis, &questions)), "settings",
+                     settings);
+}
+
 void print_json(const struct analysis *analysis, FILE *stream)
 {
     const struct run_record *run = analysis->run;
     fprintf(stream, "{\"format\":%d", RESULT_FORMAT_VERSION);
+    print_owned(stream, ",\n\"answer\":", answer_to_json(analysis));
     fprintf(stream, ",\n\"context\":%s", run->context_json);
     print_owned(stream, ",\n\"compare\":", text_to_json(run->compare));
     print_owned(stream, ",\n\"metric\":", text_to_json(run->metric->name));
     print_owned(stream, ",\n\"margin\":", number_to_json(run->margin));
-    print_owned(stream, ",\n\"complete\":", json_boolean(run->missing_trials == 0));
+    print_owned(stream, ",\n\"complete\":", json_boolean(run->complete));
     print_owned(stream, ",\n\"planned_trials\":", number_to_json((double)run->planned_trials));
     print_owned(stream, ",\n\"regimes\":", regimes_to_json(&analysis->regimes));
     fputs(",\n\"trials\":[", stream);

@@ -77,7 +77,7 @@ static size_t series_across_workers(struct figure_list *figures, struct chart *c
 static const char *panel_title(const struct cell_summary *cell)
 {
     size_t lock = compares_workers(cell) ? strlen(cell->lock_label) + strlen(" on ") : 0;
-    return cell->setting_label + lock;
+    return lock > 0 ? cell->setting_label + lock : cell->place_label;
 }
 
 void plot_scaling(struct figure_list *figures, const struct analysis *analysis)

@@ -62,6 +62,7 @@ const char *printable(const char *text);
 
 /* No line is wider than 78 columns. Figures are left out. */
 void render_text(const struct document *document, FILE *stream);
+size_t text_line_count(const struct document *document);
 /* Links each figure as figures/NAME.svg. */
 void render_markdown(const struct document *document, FILE *stream);
 /* One page that loads nothing and has no script. */

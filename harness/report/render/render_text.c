@@ -153,3 +153,18 @@ void render_text(const struct document *document, FILE *stream)
         }
     }
 }
+
+size_t text_line_count(const struct document *document)
+{
+    struct scope scope = scope_begin();
+    char *text = NULL;
+    size_t length = 0;
+    FILE *stream = allocated(open_memstream(&text, &length));
+    render_text(document, stream);
+    fclose(stream);
+    size_t lines = 0;
+    for (const char *end = keep_block(text); (end = strchr(end, '\n')); end++)
+        lines++;
+    scope_end(scope);
+    return lines;
+}

@@ -66,7 +66,7 @@ static void check_invariant(struct observations *seen, const struct arena *arena
         if (*slot->violation)
             note_violation(&seen->findings, "worker %u: %.*s", i, MESSAGE_BYTES, slot->violation);
     }
-    if (all_finished)
+    if (all_finished && !arena->spec->unshared)
         arena->spec->workload->check(&arena->trial, operations, &seen->findings);
 }
 
@@ -198,18 +198,38 @@ static uint64_t add_unfinished(struct histogram *waits, const struct trial_spec 
 static void merge_waits(const struct observations *seen, const struct arena *arena)
 {
     struct histogram *waits = KEEP(struct histogram, 1);
+    struct histogram *operations = KEEP(struct histogram, 1);
     uint64_t outlasted = 0;
     for (uint32_t i = 0; i < arena->trial.workers; i++) {
         struct wait_log *log = &arena->wait_logs[i];
         wait_log_flush(log);
         histogram_merge(waits, &log->histogram);
+        histogram_merge(operations, &log->operations);
+        if (log->operation_since_ns > 0)
+            histogram_add(operations, (uint64_t)MAX(seen->ended_ns - log->operation_since_ns, 0));
         outlasted += log->outlasted_window + add_unfinished(waits, arena->spec, log->open_since_ns,
                                                             seen->closed_ns, seen->ended_ns);
     }
+    /* With a rate, a wait is the whole operation already. */
+    seen->result->operation_times =
+        arena->spec->conditions[CONDITION_RATE].real > 0 ? waits : operations;
     if (histogram_count(waits) == 0)
         return;
     seen->result->waits = waits;
     seen->result->tallies[TALLY_OPEN_WAITS] = (double)outlasted;
+}
+
+/* The least that any worker saw, since a preemption only adds to it. */
+static double serial_ns(const struct arena *arena)
+{
+    double least_ns = NAN;
+    for (uint32_t i = 0; i < arena->trial.workers; i++) {
+        const struct wait_log *log = &arena->wait_logs[i];
+        if (histogram_count(&log->operations) > 0)
+            least_ns = fmin(least_ns, (double)log->busiest_hold_ns /
+                                          ((double)histogram_count(&log->operations) + 1));
+    }
+    return least_ns;
 }
 
 void observations_conclude(struct observations *seen, const struct arena *arena)
@@ -228,6 +248,8 @@ void observations_conclude(struct observations *seen, const struct arena *arena)
                       text_value(hardware_counters_explain(hardware_errno)));
     }
     named_set(&result->details, "offset_bytes", number_value((double)arena->offset_bytes));
+    if (arena->spec->unshared)
+        named_set(&result->details, "serial_ns", number_value(round(serial_ns(arena) * 10) / 10));
     result->spin_budget = carried_spin_budget(arena);
     result->delay_instruction = arena->spec->lock.primitive->delay_instruction;
 }

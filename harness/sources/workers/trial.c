@@ -2,6 +2,7 @@
 #include "harness/host/cpu_time.h"
 #include "harness/host/line_transfer.h"
 #include "harness/host/mapping.h"
+#include "harness/host/task_state.h"
 #include "harness/process/events.h"
 #include "harness/sources/workers/children.h"
 #include "harness/sources/workers/observations.h"
@@ -17,7 +18,7 @@
 #define START_DEADLINE_NS (10 * NS_PER_S)
 #define START_DEADLINE_PER_MEMBER_NS (20 * NS_PER_MS)
 /* The gaps double, so that nudges cannot use up a spinlock's allowance of sleeps. */
-#define FIRST_NUDGE_GAP_NS NS_PER_MS
+#define FIRST_NUDGE_GAP_NS (250 * NS_PER_US)
 /* Time for running members to mark an edge of the window, which updates their CPU clocks. */
 #define MARKING_NS (15 * NS_PER_US)
 
@@ -135,11 +136,48 @@ static bool apply_load(struct trial *trial)
     return true;
 }
 
-static void nudge_unfinished(const struct arena *arena)
+/* Cuts timed sleeps short, or with `all`, any. Returns how many members it left asleep. */
+static uint32_t nudge_unfinished(const struct arena *arena, bool all)
 {
-    for (uint32_t i = 0; i < arena->members; i++)
-        if (atomic_load(&arena->slots[i].state) == MEMBER_READY)
-            tgkill(arena->slots[i].pid, arena->slots[i].tid, NUDGE_SIGNAL);
+    uint32_t asleep = 0;
+    for (uint32_t i = 0; i < arena->members; i++) {
+        const struct member_slot *slot = &arena->slots[i];
+        if (atomic_load(&slot->state) != MEMBER_READY)
+            continue;
+        if (!all && task_sleeps_until_woken(slot->pid, slot->tid))
+            asleep++;
+        else
+            tgkill(slot->pid, slot->tid, NUDGE_SIGNAL);
+    }
+    return asleep;
+}
+
+/* How often the unfinished members have gone to sleep, or -1 if one of them is awake. */
+static int64_t sleeps_so_far(const struct arena *arena)
+{
+    int64_t sleeps = 0;
+    for (uint32_t i = 0; i < arena->members; i++) {
+        const struct member_slot *slot = &arena->slots[i];
+        struct task_state task;
+        if (atomic_load(&slot->state) != MEMBER_READY)
+            continue;
+        if (!task_state_read(slot->pid, slot->tid, &task) || !task.asleep ||
+            !task_sleeps_until_woken(slot->pid, slot->tid))
+            return -1;
+        sleeps += task.sleeps;
+    }
+    return sleeps;
+}
+
+/* Two passes that agree show that all were asleep at one moment, with nobody left to wake them. */
+static bool nobody_can_wake(const struct arena *arena, uint32_t asleep)
+{
+    const _Atomic uint32_t *finished = &arena->control->finished;
+    if (asleep == 0 || atomic_load(finished) + asleep != arena->members)
+        return false;
+    int64_t sleeps = sleeps_so_far(arena);
+    return sleeps >= 0 && sleeps_so_far(arena) == sleeps &&
+           atomic_load(finished) + asleep == arena->members;
 }
 
 static void drain(struct trial *trial)
@@ -148,13 +186,24 @@ static void drain(struct trial *trial)
     int64_t allowed_ns = trial->arena.spec->deadline_ns;
     atomic_store(&control->stopping, 1);
     int64_t deadline_ns = enter_phase(trial, PHASE_STOP) + allowed_ns;
-    for (int64_t gap_ns = FIRST_NUDGE_GAP_NS;
-         !all_counted(trial, &control->finished) && lb_now_ns() < deadline_ns; gap_ns *= 2) {
-        nudge_unfinished(&trial->arena);
+    uint32_t forgotten = 0;
+    for (int64_t gap_ns = FIRST_NUDGE_GAP_NS; lb_now_ns() < deadline_ns; gap_ns *= 2) {
         if (!watch(trial, MIN(lb_now_ns() + gap_ns, deadline_ns), &control->finished))
             return;
+        if (all_counted(trial, &control->finished))
+            break;
+        uint32_t asleep = nudge_unfinished(&trial->arena, forgotten > 0);
+        if (nobody_can_wake(&trial->arena, asleep)) {
+            forgotten = asleep;
+            nudge_unfinished(&trial->arena, true);
+        }
     }
     all_reached(trial, MEMBER_FINISHED, TRIAL_STALLED, "finish", allowed_ns);
+    if (forgotten > 0)
+        trial_result_note(trial->result, TRIAL_VIOLATION,
+                          keep_format("a wake-up was lost: %s slept on, with nobody left to hold "
+                                      "the lock or to wake them",
+                                      counted(forgotten, "worker")));
 }
 
 static bool run_phases(struct trial *trial, struct error *error)
@@ -187,7 +236,13 @@ static bool set_up(struct trial *trial, struct error *error)
     const struct remote_members *remote = trial->remote;
     if (remote)
         return remote->set_up(remote->state, &trial->arena, &trial->seen.findings, error);
-    int cause = trial->arena.spec->workload->set_up(&trial->arena.trial, &trial->seen.findings);
+    int cause = 0;
+    for (uint32_t i = 0; cause == 0 && i < (trial->arena.spec->unshared ? trial->arena.members : 1);
+         i++) {
+        struct lb_trial copy = arena_trial_of(&trial->arena, i);
+        cause = trial->arena.spec->workload->set_up(
+            trial->arena.spec->unshared ? &copy : &trial->arena.trial, &trial->seen.findings);
+    }
     return cause == 0 || FAIL(error, "set-up failed: %s", strerror(cause));
 }
 

@@ -1,6 +1,7 @@
 #include "harness/sources/workers/workers.h"
 
 #include "harness/catalog/catalog.h"
+#include "harness/sources/workers/ceiling.h"
 #include "harness/sources/workers/member/busy.h"
 #include "harness/support/memory.h"
 #include "harness/support/quantity.h"
@@ -100,6 +101,9 @@ struct trial_spec trial_spec_of(const struct trial_environment *environment,
 {
     struct trial_spec spec = cell->spec;
     spec.seed = order.seed;
+    spec.warmup_ns = llround((double)spec.warmup_ns * order.window_scale);
+    spec.wait_window_ns = llround((double)spec.wait_window_ns * order.window_scale);
+    spec.duration_ns = llround((double)spec.duration_ns * order.window_scale);
     spec.spin_budget =
         isnan(order.spin_budget)
             ? SPIN_BUDGET_INITIAL
@@ -128,7 +132,11 @@ static bool run(void *environment, const struct plan_cell *cell, struct trial_or
                 struct trial_result *result, struct error *error)
 {
     struct trial_spec spec = trial_spec_of(environment, cell, order);
-    return trial_run(environment, &spec, NULL, result, error);
+    if (!trial_run(environment, &spec, NULL, result, error))
+        return false;
+    if (order.with_ceiling && result->status == TRIAL_OK)
+        measure_ceiling(environment, spec, result);
+    return true;
 }
 
 static void close_source(void *environment)

@@ -117,9 +117,9 @@ static void check_view(const struct analysis *analysis, const struct format *for
     size_t length = 0;
     FILE *stream = allocated(open_memstream(&view, &length));
     if (strcmp(format->name, "html") == 0) /* figures would start gnuplot for every input */
-        render_html(full_report_of(analysis, WITHOUT_FIGURES), stream);
+        render_html(report_of(analysis, WITH_DETAILS), stream);
     else
-        show_run(analysis, format, stream);
+        show_run(analysis, (struct view){format, format == TEXT_FORMAT}, stream);
     fclose(stream);
     REQUIRE(strlen(view) == length && !strchr(view, '\033'));
     REQUIRE(strcmp(format->name, "html") != 0 || !strstr(view, "<blink"));

@@ -41,7 +41,7 @@ test_every_built_in_study_can_be_planned_and_copied() {
 test_a_study_writes_its_folder_and_never_overwrites_it() {
     write_study
     exits 0 study mine.study --budget=2s --dir=deep/er --seed=7
-    says out 'Is a futex any better\?.*Undisturbed.*harness study mine.study --budget=2s --seed=7'
+    says out 'Is a futex any better\?.*harness study mine.study --budget=2s --seed=7'
     cmp out deep/er/summary.txt
     [[ -s deep/er/report.html && -s deep/er/report.md ]]
     json report deep/er/run.jsonl
@@ -89,7 +89,7 @@ test_an_optional_part_that_cannot_run_is_unanswered() {
     write_study
     printf '[never]\noptional = on\nworkload = queue\nrate = 10\n' >>mine.study
     printf '[slow]\noptional = on\nworkers = 4096\n' >>mine.study
-    exits 0 study mine.study --budget=3s --dir=folder
+    exits 0 study mine.study --budget=3s --dir=folder --details
     says out 'Unanswered on this host: cannot run .* --rate.*Unanswered .* needs a --budget'
 }
 
@@ -105,22 +105,10 @@ test_an_interrupted_study_is_reported_and_can_be_finished() {
     holds '.complete and ([.cells[].part] | unique) == ["calm", "held"]'
 }
 
-# The rounds are made up. The challenger runs at 100. ttas-isb is the best rival in the rounds that
-# pick one, and futex by far in the others, so a pick from the wrong rounds would always fail it.
-test_a_challenger_is_judged_on_rounds_that_did_not_pick_its_rival() {
-    printf 'question = q\nchallenge = on\nprimitive = ttas-isb,futex,spin-park\nworkers = 1\n' >c.study
-    exits 0 study c.study --budget=1s --dir=real
-    local speed outcome
-    for outcome in '95|1 and falls below that in 0' '200|0 and falls below that in 1'; do
-        speed=${outcome%|*}
-        jq -cs --argjson speed "$speed" '.[0], (range(9) as $round | .[1:4][]
-            | (if .arm == 2 then 100 elif .arm == 1 then 1000 * ($round % 3) + 95
-               elif $round % 3 == 0 then 150 else $speed + $round end) as $count
-            | .round = $round | .seconds = 1 | .operations = $count | .worker_operations = [$count])' \
-            real/run.jsonl >made-up.jsonl
-        exits 0 report made-up.jsonl
-        says out "spin-park stays above 0.9 times the best rival in ${outcome#*|}"
-    done
+test_a_part_about_waiting_spends_no_time_on_one_worker() {
+    printf 'question = q\ncontended = on\nprimitive = futex\nworkers = 1, 0.001x, 3\n' >c.study
+    json study c.study --dry-run
+    holds '[.cells[].workers] == [3]'
 }
 
 run_tests

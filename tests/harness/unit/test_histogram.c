@@ -28,6 +28,11 @@ static void percentiles_are_ordered_and_within_a_bucket_of_the_truth(void)
         }
         gsl_sort(values, 1, count);
         struct percentiles found = percentiles_of(&histogram);
+        CU_ASSERT_EQUAL(isnan(found.p99_ns) != 0, count < 100);
+        CU_ASSERT_EQUAL(isnan(found.p999_ns) != 0, count < 1000);
+        found = (struct percentiles){histogram_quantile(&histogram, 0.5),
+                                     histogram_quantile(&histogram, 0.99),
+                                     histogram_quantile(&histogram, 0.999), found.max_ns};
         CU_ASSERT_DOUBLE_EQUAL(found.p50_ns / values[(count - 1) / 2], 1, 1.0 / 32);
         CU_ASSERT_DOUBLE_EQUAL(found.p99_ns / values[(count * 99 - 1) / 100], 1, 1.0 / 32);
         CU_ASSERT_DOUBLE_EQUAL(found.p999_ns / values[(count * 999 - 1) / 1000], 1, 1.0 / 32);

@@ -74,7 +74,7 @@ static void rounds_needed_match_the_power_tables(void)
 {
     static const double table[][2] = {{0.2, 199}, {0.5, 34}, {0.8, 15}};
     for (size_t i = 0; i < COUNT_OF(table); i++) {
-        struct estimate estimate = {.count = 5, .value = exp(table[i][0]), .log_deviation = 1};
+        struct estimate estimate = {.count = 5, .value = exp(table[i][0]), .deviation = 1};
         CU_ASSERT_EQUAL(values_needed(&estimate, 0.02, 0.05), table[i][1]);
     }
 }

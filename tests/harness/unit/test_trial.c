@@ -42,7 +42,8 @@ static void expect(const char *status, const char *message)
     struct source_opening opening = {.topology = topology, .context = KEEP(struct named_values, 1)};
     void *state = cell.source->open(&opening, &error);
     CU_ASSERT_FATAL(state && events_hold_signals(&error));
-    CU_ASSERT(cell.source->run(state, &cell, (struct trial_order){0}, &result, &error));
+    CU_ASSERT(
+        cell.source->run(state, &cell, (struct trial_order){.window_scale = 1}, &result, &error));
     events_release_signals();
     cell.source->close(state);
     CU_ASSERT_STRING_EQUAL(trial_status_names[result.status], status);

@@ -26,8 +26,9 @@ static void check_coverage(struct simulation host)
     }
     printf("%zu of %u cover ... ", covering, host.settings);
     CU_ASSERT(covering >= 554);
-    /* Rare large jumps make Student's interval cautious; nothing else should. */
-    CU_ASSERT(covering <= 586 || host.flip_share > 0);
+    /* Large jumps make an interval cautious, as does an effect far above the noise; nothing else.
+     */
+    CU_ASSERT(covering <= 586 || host.flip_share > 0 || host.drift > 0);
 }
 
 static void intervals_cover_under_plain_noise(void)

@@ -34,7 +34,7 @@ void arena_lay_out(struct arena *arena, const struct trial_spec *spec, void *bas
     const struct lb_workload *workload = spec->workload;
     struct lb_trial *trial = &arena->trial;
     *trial = (struct lb_trial){
-        .workers = spec->workers,
+        .workers = spec->unshared ? 1 : spec->workers,
         .threads = spec->conditions[CONDITION_ISOLATION].integer == ISOLATION_THREAD,
         .seed = spec->seed,
         .params = spec->workload_values,
@@ -42,9 +42,14 @@ void arena_lay_out(struct arena *arena, const struct trial_spec *spec, void *bas
         .outer = describe_lock(&arena->outer, &spec->outer),
     };
     trial->helpers = workload->helpers ? workload->helpers(trial) : 0;
-    arena->members = trial->workers + trial->helpers;
+    arena->members = spec->workers + trial->helpers;
     trial->state_stride = lb_round_up(workload->worker_state_size(trial), LB_SLOT_SPACING);
     size_t shared_bytes = workload->shared_size(trial);
+    if (spec->unshared) {
+        arena->copy_stride = lb_round_up(shared_bytes, LB_SLOT_SPACING) + LB_SLOT_SPACING;
+        shared_bytes = arena->copy_stride * spec->workers;
+    }
+    trial->workers = spec->workers;
 
     /* The data comes before anything that a lock sizes, so the arms of a round share its offset. */
     arena->control = carve(arena, sizeof *arena->control);
@@ -59,4 +64,15 @@ void arena_lay_out(struct arena *arena, const struct trial_spec *spec, void *bas
     trial->states = carve(arena, arena->members * trial->state_stride);
     arena->slots = carve(arena, arena->members * sizeof *arena->slots);
     arena->wait_logs = carve(arena, spec->workers * sizeof *arena->wait_logs);
+}
+
+struct lb_trial arena_trial_of(const struct arena *arena, uint32_t member)
+{
+    struct lb_trial trial = arena->trial;
+    if (arena->spec->unshared) {
+        trial.workers = 1;
+        trial.shared = (char *)trial.shared + member * arena->copy_stride;
+        trial.states = lb_state_of(&trial, member);
+    }
+    return trial;
 }

@@ -80,9 +80,12 @@ struct arena {
     struct lock_area lock;
     struct lock_area outer;
     struct lb_trial trial;
+    size_t copy_stride; /* of the data, with nothing shared */
 };
 
 /* With a NULL base it only works out the sizes and the trial's description. */
 void arena_lay_out(struct arena *arena, const struct trial_spec *spec, void *base);
+/* The trial as that member sees it: with nothing shared, one of its own. */
+struct lb_trial arena_trial_of(const struct arena *arena, uint32_t member);
 
 #endif

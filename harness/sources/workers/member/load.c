@@ -59,9 +59,20 @@ static bool step_and_tidy(struct lb_worker *worker)
     return member->arena->spec->workload->step(worker);
 }
 
-static step_function *step_of(const struct member *member)
+static step_function *untimed_step_of(const struct member *member)
 {
     return member->disturbance.fresh_pages ? step_and_tidy : member->arena->spec->workload->step;
+}
+
+static bool timed_step(struct lb_worker *worker)
+{
+    struct member *member = (struct member *)worker;
+    return time_step(member, untimed_step_of(member));
+}
+
+static step_function *step_of(const struct member *member)
+{
+    return member->timing ? timed_step : untimed_step_of(member);
 }
 
 /* Like lb_repeat_step, which it leaves to the workload when nothing comes between steps. */

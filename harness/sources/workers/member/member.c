@@ -28,7 +28,7 @@ void keep_first_message(char *message, const char *format, va_list arguments)
 
 static _Noreturn void fail_member(struct member *member, const char *message)
 {
-    member_report_failure(member->arena, member->worker.index, message);
+    member_report_failure(member->arena, member->index, message);
     siglongjmp(member->on_failure, 1);
 }
 
@@ -77,7 +77,7 @@ static struct lb_locker start_lock(struct member *member, const struct lock_area
     struct lb_lock_context *context = &own->context;
     own->member = member;
     *context = area->init_context;
-    context->worker = member->worker.index;
+    context->worker = member->index;
     context->state = lb_lock_state_of(context, context->worker);
     context->counters = counters;
     context->spin_budget = &member->spin_budget;
@@ -115,6 +115,8 @@ static void prepare(struct member *member, const struct arena *arena, uint32_t i
 {
     const struct trial_spec *spec = arena->spec;
     member->arena = arena;
+    member->index = index;
+    member->trial = arena_trial_of(arena, index);
     member->slot = &arena->slots[index];
     member->spin_budget = spec->spin_budget;
     uint64_t mixed_index = index;
@@ -127,10 +129,10 @@ static void prepare(struct member *member, const struct arena *arena, uint32_t i
             busy_steps(spec->conditions[CONDITION_THINK].integer, spec->busy_steps_per_ns);
     }
     member->worker = (struct lb_worker){
-        .trial = &arena->trial,
-        .shared = arena->trial.shared,
+        .trial = &member->trial,
+        .shared = member->trial.shared,
         .state = lb_state_of(&arena->trial, index),
-        .index = index,
+        .index = spec->unshared ? 0 : index,
         .random = lb_random(&member->random),
         .stopping = &arena->control->stopping,
         .violation = note_violation,
@@ -151,7 +153,9 @@ static void start(struct member *member)
     slot->pid = getpid();
     slot->tid = gettid();
     sigaction(NUDGE_SIGNAL, &(struct sigaction){.sa_handler = on_nudge}, NULL);
-    if (arena->spec->conditions[CONDITION_PREFAULT].integer)
+    if (arena->spec->unshared)
+        prefault(member->trial.shared, arena->copy_stride);
+    else if (arena->spec->conditions[CONDITION_PREFAULT].integer)
         prefault(arena->base, arena->common_bytes);
     prefault(member->worker.state, arena->trial.state_stride);
     require_started(

@@ -24,6 +24,9 @@ struct member {
     /* First, so that a callback can cast its argument. Aligned to keep threads' members apart. */
     _Alignas(LB_SLOT_SPACING) struct lb_worker worker;
     const struct arena *arena;
+    uint32_t index;
+    struct lb_trial trial;
+    bool timing; /* waits and operations */
     struct member_slot *slot;
     struct wait_log *wait_log; /* NULL for a helper */
     uint32_t phase;            /* the last one that it saw */

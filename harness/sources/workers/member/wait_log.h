@@ -14,6 +14,11 @@ struct wait_log {
     uint64_t pending_ns;
     uint64_t outlasted_window;
     struct histogram histogram;
+    /* Whole operations, from the start of a step to its end. */
+    volatile int64_t operation_since_ns;
+    struct histogram operations;
+    /* With nothing shared: the time for which the busiest of its locks was held exclusively. */
+    int64_t busiest_hold_ns;
 };
 
 static inline void wait_log_flush(struct wait_log *log)

@@ -10,5 +10,10 @@
 
 void wait_timer_start(struct member *member);
 void wait_timer_stop(struct member *member);
+/* Runs the step, and times it too, releases included. */
+bool time_step(struct member *member, bool (*step)(struct lb_worker *worker));
+
+/* For data that nobody shares. It does nothing, and it is its holds that are timed. */
+extern const struct lb_primitive unshared_lock;
 
 #endif

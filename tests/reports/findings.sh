@@ -1,5 +1,5 @@
 #!/bin/bash
-# The sentences of a report, from made-up runs whose true answers are known.
+# The detailed findings of a report, from made-up runs whose true answers are known.
 # shellcheck disable=SC2016 # jq has variables of its own
 # shellcheck source-path=SCRIPTDIR
 . "$(dirname "$0")/library.sh"
@@ -7,14 +7,14 @@
 # study PART_DESCRIPTION PARTS [OPTION...]: reports on a study whose one declared part is "p".
 study() {
     made_up run.jsonl "{study: {question: \"Which?\", parts: [{name: \"p\"} + $1]}, parts: [$2]}"
-    exits 0 report run.jsonl "${@:3}"
+    exits 0 report run.jsonl --details "${@:3}"
 }
 
 crossing='{name: "p", workers: [1, 2, 8], speeds: {a: [4, 4, 4], b: [4, 2, 12]}}'
 
 test_it_says_who_wins_where_and_by_how_much() {
     study {} "$crossing"
-    says out '^Lockbench report =+ Which\? The answer on this machine'
+    says out ' Findings -+ Which\?'
     says out 'Against a, b is faster in 1 of 3 settings, slower in 1 and equivalent in 1\.'
     says out 'wins on short \(8 workers\), with (3\.00|2\.99). times the throughput \(95% interval 2\.99.-3\.0'
     says out 'loses on short \(2 workers\), with 0\.500 times'
@@ -57,7 +57,7 @@ test_the_interaction_pairs_by_round() {
     study '{interaction: true}' '{name: "p", workers: [2], noise: 0,
         speeds: {a: [1], a1: [2], a2: [4], a12: [2]}, far_speeds: {a: [2], a1: [8], a2: [8], a12: [8]}}'
     jq -c 'select(.arm != 3 or .round != 0)' run.jsonl >short.jsonl
-    exits 0 report short.jsonl
+    exits 0 report short.jsonl --details
     says out 'ratio of ratios of 0\.250 \(0\.250-0\.250\)'
 }
 
@@ -74,7 +74,7 @@ test_a_tournament_has_winners_by_regime_and_worst_losses() {
 test_a_broken_lock_never_wins() {
     made_up run.jsonl '{study: {parts: [{name: "p", ranking: true}]}, parts: [{name: "p",
         workers: [2], speeds: {a: [1], b: [2], cheat: [9]}, statuses: {cheat: "violation"}}]}'
-    exits 3 report run.jsonl
+    exits 3 report run.jsonl --details
     says out '8 trials of cheat ended in a violation.* measured with b \(in 1\)'
     says out 'cheat 0 0 not ranked failed in 1 setting'
 }
@@ -103,7 +103,7 @@ test_parts_that_did_not_run_say_why() {
     made_up run.jsonl "{study: {limits: [\"Not a server.\"], command: \"harness study s --seed=7\",
         parts: [{name: \"p\"}, {name: \"huge\", unanswered: \"no huge pages\"}, {name: \"late\"}]},
         parts: [$crossing, $crossing + {name: \"late\", unreached: true}]}"
-    exits 0 report run.jsonl
+    exits 0 report run.jsonl --details
     says out 'huge - Unanswered on this host: no huge pages\. \* late - Not reached'
     says out 'cannot show .*leaves the part huge unanswered.*Not a server\.'
     says out 'harness study s --seed=7 $'
@@ -116,12 +116,12 @@ test_what_a_part_holds_fixed_is_in_its_title() {
 
 test_limits_come_from_the_context() {
     made_up run.jsonl "{study: {}, context: {hypervisor: \"KVM\"}, parts: [$crossing]}"
-    exits 0 report run.jsonl
+    exits 0 report run.jsonl --details
     says out '2 usable CPUs, so it says nothing about contention among more than 2\..*ran pause.*nothing about ISB.*virtual machine \(KVM\)'
     never_says out emulat
     made_up run.jsonl "{study: {}, context: {arch: \"aarch64\", usable_cpus: 96, emulated: true},
         parts: [$crossing]}"
-    exits 0 report run.jsonl
+    exits 0 report run.jsonl --details
     says out 'It is emulated.*96 usable CPUs, but the run used at most 8 workers.*nothing about PAUSE'
     never_says out 'virtual machine|about ISB'
 }
@@ -140,8 +140,8 @@ test_a_malformed_description_is_harmless() {
     for description in '{}' 7 '{parts: 3, limits: {}, title: 1, published: "x"}' \
         '{parts: [null, {}, {name: 1}, {name: "p", question: [], ranking: "x"}, {name: "p"}], limits: [1]}'; do
         made_up run.jsonl "{study: $description, parts: [$crossing, $crossing + {name: \"c\", confirms: \"x\"}]}"
-        exits 0 report run.jsonl
-        says out 'b is faster in 1 of 3'
+        exits 0 report run.jsonl --details
+        says out 'beats a by 3\.0 times'
     done
     head -n 1 run.jsonl >empty.jsonl
     exits 0 report empty.jsonl --format=html
@@ -150,7 +150,7 @@ test_a_malformed_description_is_harmless() {
 
 test_a_crossover_is_listed_once() {
     made_up run.jsonl '{parts: [{workers: [2, 8], speeds: {a: [4, 2], b: [2, 4], c: [1, 1]}}]}'
-    exits 0 report run.jsonl
+    exits 0 report run.jsonl --details
     [[ $(grep -c 'b overtakes a' out) == 1 ]] || fail "not once"
 }
 
@@ -158,7 +158,7 @@ test_a_crossover_is_listed_once() {
 test_published_ratios_match_their_threads() {
     made_up run.jsonl '{study: {published: ["isb-2025-06", "ttas-2024-10", "pthread-9.1"]}, parts: [{name: "p",
         workers: [2], speeds: {"tas-isb": [1], "ttas-isb": [2], "ttas-nodelay": [3], pthread: [1]}}]}'
-    exits 0 report run.jsonl --metric=p99
+    exits 0 report run.jsonl --details --metric=p99
     says out 'ttas-isb over tas-isb .*This host.* short (2\.00|1\.99). .* at 2 Other hardware, a whole server.* 7\.41 at 256'
     says out 'ttas-nodelay over ttas-isb .* short 1\.(50|49).*8\.76 at 257.* 0\.78 at 9;'
     says out 'Remove Instruction Synchronization Barrier.*June 2025'
