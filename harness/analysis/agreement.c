@@ -152,7 +152,7 @@ static struct pool pool_of(const struct match *match, const size_t *classes, siz
         pool.lowest = fmin(pool.lowest, row->ratio.value);
         pool.highest = fmax(pool.highest, row->ratio.value);
         logs[count++] = log(row->ratio.value);
-        squares += pow(log(row->ratio.high / row->ratio.value), 2);
+        squares += pow(log(row->ratio.high / row->ratio.low) / 2, 2);
         measuring_error = fmax(measuring_error, row->ratio.measuring_error);
     }
     pool.ratio = estimate_from_logs(logs, count);

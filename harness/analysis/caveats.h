@@ -6,7 +6,7 @@
 
 #define POOR_FAIRNESS 0.8
 #define LITTLE_CONTENTION 0.001
-#define NOTICEABLE_FOREIGN_SHARE 0.15
+#define NOTICEABLE_FOREIGN_SHARE 0.2
 
 struct cell_summary;
 struct comparison;

@@ -12,17 +12,17 @@
 enum { FEWEST_VALUES_TO_FORECAST = 4, FEWEST_BLOCKS = 4 };
 
 /* Each look of a sequential run is tested at this level, which shrinks after the seventh. */
-#define LOOK_SIGNIFICANCE 0.008
+#define LOOK_SIGNIFICANCE 0.02
 enum { FIRST_LOOK = 8, LOOKS_AT_FULL_LEVEL = 7 };
 /* Looking after every single round would cost no more than this factor. */
 #define MOST_EXTENSION_COST 4.0
 
 /*
- * The host has states that outlast a run, and they change the size of an effect. The allowance for
- * them is this share of the effect that is certain, up to this share of one round's deviation.
+ * The host has states that outlast a run, and they change the size of an effect. The part of it
+ * that is certain may be halved or doubled, but by no more than one round's deviation.
  */
-#define SLOW_SHARE_OF_EFFECT 0.55
-#define SLOW_SHARE_OF_DEVIATION 0.9
+#define SLOW_SHRINKING 0.5
+#define SLOW_GROWTH 1.0
 
 /* Fewer rounds see too few of the host's states to give a size. */
 enum { FEWEST_ROUNDS_FOR_SIZE = 32 };
@@ -102,10 +102,12 @@ struct estimate estimate_over_rounds(const double *logs, size_t count, struct de
     double mean = log(estimate.value);
     double error = fmax(estimate.sampling_error, measuring_error);
     /* It never reaches 1 from the side, so it changes no winner. */
-    double slow = fmin(SLOW_SHARE_OF_EFFECT * fmax(fabs(mean) - error, 0),
-                       SLOW_SHARE_OF_DEVIATION * gsl_stats_sd(logs, 1, count));
-    estimate.low = exp(mean - hypot(error, slow));
-    estimate.high = exp(mean + hypot(error, slow));
+    double certain = fmax(fabs(mean) - error, 0);
+    double most = gsl_stats_sd(logs, 1, count);
+    double inwards = hypot(error, fmin(SLOW_SHRINKING * certain, most));
+    double outwards = hypot(error, fmin(SLOW_GROWTH * certain, most));
+    estimate.low = exp(mean - (mean > 0 ? inwards : outwards));
+    estimate.high = exp(mean + (mean > 0 ? outwards : inwards));
     if (fabs(mean) <= measuring_error)
         estimate.p_value = 1;
     return estimate;

@@ -24,6 +24,7 @@ struct trial_order {
     uint64_t seed;       /* the same for every cell of a round */
     double spin_budget;  /* as the cell's last trial left it, or NAN */
     double window_scale; /* of the phases that `fit` chose */
+    bool without_waits;  /* enough have been timed, and the metric needs none */
     bool with_ceiling;   /* if the source has one: see docs/method.md */
 };
 

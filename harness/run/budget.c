@@ -19,6 +19,8 @@
 #define PRECISION_WEIGHT 0.15
 #define OUT_OF_REACH_WEIGHT 0.15
 
+enum { ROUNDS_WITH_WAITS = 16 };
+
 /* Cells that are compared with each other, and so run back to back. */
 struct cell_group {
     struct trial_runner *runner;
@@ -84,8 +86,12 @@ static void choose_windows(struct cell_group *group, const struct cell_need *con
         round_ns += (double)cell_estimated_ns(&plan->cells[group->cells[i]]);
     }
     scale = fmin(scale, fmax(1, group->share / round_ns / (2 * next_look(0))));
-    for (size_t i = 0; windows_are_automatic(&plan->request) && i < group->cell_count; i++)
-        group->runner->cells[group->cells[i]].window_scale = scale;
+    for (size_t i = 0; windows_are_automatic(&plan->request) && i < group->cell_count; i++) {
+        struct cell_state *state = &group->runner->cells[group->cells[i]];
+        state->window_scale = scale;
+        state->without_waits =
+            group->rounds >= ROUNDS_WITH_WAITS && !plan->request.metric->needs_waits;
+    }
 }
 
 /* `needs` is by the plan's cell, with NULL for one that has no trial yet. */

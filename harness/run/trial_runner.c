@@ -50,7 +50,7 @@ static bool run_and_save(struct trial_runner *runner, size_t number, uint32_t ro
     const struct plan_cell *cell = &runner->plan->cells[number];
     struct cell_state *state = &runner->cells[number];
     struct trial_order order = {schedule_round_seed(runner->plan, round), state->spin_budget,
-                                state->window_scale,
+                                state->window_scale, state->without_waits,
                                 cell->measures_ceiling && (round & (round - 1)) == 0};
     for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
         struct trial_place place = {&cell->identity, number, round,

@@ -7,6 +7,7 @@
 struct cell_state {
     double spin_budget;
     double window_scale;
+    bool without_waits;
     bool warned;
 };
 

@@ -66,7 +66,7 @@ test_a_drifting_ratio_widens_the_interval() {
     local order
     made_up whole.jsonl '{parts: [{workers: [1], rounds: 64, noise: 0, speeds: {a: [1], b: [1]}}]}'
     for order in '.round % 2 == 0' '.round < 32'; do
-        jq -c "if .arm == 1 and $order then .seconds *= 1.1 else . end" whole.jsonl >run.jsonl
+        jq -c "if .arm == 1 then .seconds *= (if $order then 1.1 else 1 / 1.1 end) else . end" whole.jsonl >run.jsonl
         json report run.jsonl
         jq '.comparisons[0] | .high / .low | log' out >>widths
     done

@@ -50,12 +50,19 @@ static const char *lead_of(const struct comparison *row)
     return lead_phrase(lead_in(row), row->contender->run->metric);
 }
 
+/* "12% to 85%", "2.6 to 4.5 times" */
+static const char *lead_range(const char *low, const char *high)
+{
+    return keep_format("%.*s to %s", (int)(strchr(high, ' ') ? strcspn(low, " ") : strlen(low)),
+                       low, high);
+}
+
 static const char *lead_with_interval(const struct comparison *row)
 {
     const struct metric *metric = row->contender->run->metric;
     struct estimate lead = advantage_of(row->ratio, metric);
-    return keep_format("%s (95%% interval %s to %s)", lead_of(row), lead_phrase(lead.low, metric),
-                       lead_phrase(lead.high, metric));
+    return keep_format("%s (95%% interval %s)", lead_of(row),
+                       lead_range(lead_phrase(lead.low, metric), lead_phrase(lead.high, metric)));
 }
 
 /* "futex by 12% to 85% in 4 of 6 settings" */
@@ -70,7 +77,7 @@ static const char *win_phrase(struct answer *answer, const struct record *record
                            in_full ? keep_format(" on %s", place_of(most->contender)) : "");
     const char *size = strcmp(lead_of(&record->least), lead_of(most)) == 0
                            ? lead_of(most)
-                           : keep_format("%s to %s", lead_of(&record->least), lead_of(most));
+                           : lead_range(lead_of(&record->least), lead_of(most));
     const char *where = wins < record->settings ? keep_format("%zu of %zu", wins, record->settings)
                         : wins == 2             ? "both"
                                                 : keep_format("all %zu", wins);

@@ -102,7 +102,8 @@ struct trial_spec trial_spec_of(const struct trial_environment *environment,
     struct trial_spec spec = cell->spec;
     spec.seed = order.seed;
     spec.warmup_ns = llround((double)spec.warmup_ns * order.window_scale);
-    spec.wait_window_ns = llround((double)spec.wait_window_ns * order.window_scale);
+    spec.wait_window_ns =
+        order.without_waits ? 0 : llround((double)spec.wait_window_ns * order.window_scale);
     spec.duration_ns = llround((double)spec.duration_ns * order.window_scale);
     spec.spin_budget =
         isnan(order.spin_budget)

@@ -17,7 +17,7 @@ test_a_format_1_file_still_gives_the_same_answers() {
         | ($logs | add / 6) as $mean
         | (2.570582 * ($logs | map(pow(. - $mean; 2)) | add / 5 / 6 | sqrt)) as $half
         | (.ratio / ($mean | exp) - 1 | fabs < 1e-6)
-          and ((.high / .low | log) / 2 / $half | . > 0.999999 and . < 1.3))'
+          and ((.high / .low | log) / 2 / $half | . > 0.999999 and . < 1.5))'
 }
 
 test_a_format_1_study_still_reads() {
