@@ -10,10 +10,8 @@ trap 'rm -rf "$scratch"' EXIT
 
 readonly definitions='
     def places(n): . * pow(10; n) | round / pow(10; n);
-    def median: sort | .[length / 2 | floor];
     def estimate: "\(.ratio | places(3)) (\(.low | places(3))-\(.high | places(3)))";
-    def overall: .comparisons[] | select(.placement == "all");
-    def commonest: .comparisons | (map(select(.placement != "all")) | max_by(.pairs)) // .[0];'
+    def overall: .comparisons[] | select(.placement == "all");'
 
 harness() {
     "$build/bin/harness" --plugin="$build/tests/benchmarks/yardsticks.so" "$@"
@@ -21,12 +19,6 @@ harness() {
 
 query() {
     jq -r "${@:2}" "$definitions $1"
-}
-
-# ten_seconds WINDOW OPTION...: two-worker pgss in two arms.
-ten_seconds() {
-    local -A rounds=([25ms]=130 [10ms]=300)
-    harness --workload=pgss --workers=2 --duration="$1" --runs="${rounds[$1]}" --format=json "${@:2}"
 }
 
 inlined() {
@@ -82,41 +74,56 @@ memory() {
 }
 
 controls() {
-    for _ in $(seq 200); do
-        harness --primitive=ttas-isb,ttas-isb --workload=pgss --workers=2 --runs=12 --format=json |
+    for _ in $(seq 100); do
+        harness --primitive=ttas-isb,ttas-isb --workload=pgss --workers=2 --budget=1s --format=json |
             query overall
     done | query '"of \(length) controls, \(map(select(.low > 1 or .high < 1)) | length) exclude 1"' -s
 }
 
-precision() {
-    local window
-    for _ in 1 2 3 4 5; do
-        for window in 25ms 10ms; do
-            ten_seconds "$window" --primitive=ttas-isb,ttas-isb |
-                query 'commonest | "ten seconds in \($window) windows, placement \(.placement), \(
-                       .pairs) pairs: +-\((.high / .low | sqrt - 1) * 100 | places(2))%"' \
-                    --arg window "$window"
-        done
+# tally LABEL: of the comparisons on standard input.
+tally() {
+    query '"\($what), mean ratio \(map(.ratio | log) | add / length | exp | places(3)): slower in \(
+           map(select(.verdict == "slower")) | length) of \(length) runs"' -s --arg what "$1"
+}
+
+one_second() {
+    for _ in $(seq 10); do
+        harness --primitive=ttas-isb --workload=pgss --workers=2 --compare=think --think=200ns,400ns \
+            --budget=1s --format=json | query overall
+    done | tally 'think=400ns against 200ns in one second'
+}
+
+# The job in docs/plugins.md, on builds of a lock that add so many steps to each release.
+gate() {
+    local root steps
+    root=$(dirname "$0")/../..
+    for steps in 0 "${PLANTED_STEPS:-2}"; do
+        cc -O2 -falign-functions=64 -shared -fPIC -I "$root" -DEXTRA_STEPS="$steps" \
+            -o "$scratch/new.so" "$root/tests/plugins/tunable_lock.c"
+        ((steps)) || cp "$scratch/new.so" "$scratch/old.so"
+        for _ in $(seq 10); do
+            { "$build/bin/harness" --compare=plugin --plugin="$scratch"/{old,new}.so --workers=1 \
+                --budget=20s --fail-if=slower --format=json 2>/dev/null || (($? == 4)); } | query overall
+        done | tally "the gate, with $steps steps planted"
     done
 }
 
-# Pilots close in on the extra think time that costs 5%, and ten new runs then look for it.
-planted() {
-    local think_ns=240 window
-    for _ in 1 2; do
-        think_ns=$(harness --primitive=ttas-isb --workload=pgss --workers=2 --compare=think \
-            --think="200ns,${think_ns}ns" --runs=400 --format=json |
-            query 'overall | 200 + ($ns - 200) * (0.95 | log) / (.ratio | log) | round' \
-                --argjson ns "$think_ns")
+# Twenty separate runs of each of three pairs, spread over ten minutes.
+repeats() {
+    local pairs=('ttas-isb,futex pgss' 'ttas-isb,ttas-nodelay short' 'pthread,spin-park pgss')
+    local run pair locks workload began=$SECONDS
+    for run in $(seq 20); do
+        for pair in "${!pairs[@]}"; do
+            read -r locks workload <<<"${pairs[pair]}"
+            harness --primitive="$locks" --workload="$workload" --workers=2 --runs=30 \
+                --output="$scratch/$pair-$run.jsonl" >/dev/null
+        done
+        sleep $((began + 30 * run > SECONDS ? began + 30 * run - SECONDS : 0))
     done
-    for window in 25ms 10ms; do
-        for _ in $(seq 10); do
-            ten_seconds "$window" --primitive=ttas-isb --think="200ns,${think_ns}ns" --compare=think |
-                query overall
-        done | query '"think=\($ns)ns against 200ns in \($window) windows, mean ratio \(
-                      map(.ratio | log) | add / length | exp | places(3)): found in \(
-                      map(select(.verdict == "slower")) | length) of \(length) runs"' \
-            -s --arg ns "$think_ns" --arg window "$window"
+    for pair in "${!pairs[@]}"; do
+        "$build/bin/harness" report "$scratch/$pair"-*.jsonl --format=json |
+            query '.matches[].pooled | "\($pair): \(.containing) of 20 contain \(estimate)"' \
+                --arg pair "${pairs[pair]}"
     done
 }
 
@@ -143,7 +150,7 @@ concurrency_kit() {
     done
 }
 
-all=(inlined twin overhead memory controls precision planted report concurrency_kit)
+all=(inlined twin overhead memory controls one_second gate repeats report concurrency_kit)
 chosen=("${@:2}")
 ((${#chosen[@]})) || chosen=("${all[@]}")
 for benchmark in "${chosen[@]}"; do
