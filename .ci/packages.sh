@@ -78,6 +78,29 @@ need_postgres() {
     need "postgresql-server-dev-$(newest_postgres_version)"
 }
 
+need_postgres_build_packages() {
+    need bison flex perl patch git binutils
+}
+
+# Unpacks the source of this system's PostgreSQL into a folder, leaving apt's own lists alone.
+fetch_postgres_source() (
+    need_postgres
+    need bzip2
+    mkdir -p "$1.download"/{lists/partial,cache}
+    cd "$1.download" || exit
+    # shellcheck disable=SC2016 # apt's own variables
+    apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) $(COMPONENT)' |
+        sort -u >sources.list
+    local own=(-o Dir::Etc::sourcelist="$PWD/sources.list" -o Dir::Etc::sourceparts=-
+        -o Dir::State::lists="$PWD/lists" -o Dir::Cache="$PWD/cache")
+    quietly apt-get "${own[@]}" update || true
+    quietly apt-get "${own[@]}" source --download-only "postgresql-$(newest_postgres_version)"
+    mkdir unpacked
+    tar -C unpacked --strip-components=1 -xf postgresql-*.orig.tar.bz2
+    mv unpacked "$1"
+    rm -rf "$1.download"
+)
+
 # The tests start their own sshd, on loopback. The file keeps the system's from ever listening.
 need_sshd() {
     local marker=/etc/ssh/sshd_not_to_be_run

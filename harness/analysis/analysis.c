@@ -128,7 +128,7 @@ static void find_trial_times(const struct analysis *analysis)
 const struct analysis *analyse(const struct run_record *run)
 {
     struct analysis *analysis = KEEP(struct analysis, 1);
-    analysis->run = run;
+    analysis->run = run = run_in_own_terms(run);
     analysis->cells = KEEP(struct cell_summary, run->cell_count);
     for (size_t i = 0; i < run->cell_count; i++)
         analysis->cells[i] = summarise_cell(run, run->cells[i]);

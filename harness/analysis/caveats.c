@@ -170,6 +170,8 @@ static bool won_unfairly(const struct comparison *comparison)
 static bool never_contended(const struct cell_summary *cell)
 {
     bool alone = cell->record->identity.workers == 1 && cell->rates[RATE_HELPER_OPERATIONS] == 0;
+    if (cell->record->wait_event_count > 0)
+        return lock_wait_samples(cell->record) == 0;
     return cell->rates[RATE_CONTENDED] == 0 || (isnan(cell->rates[RATE_CONTENDED]) && alone);
 }
 

@@ -130,6 +130,11 @@ double ceiling_share(const struct cell_summary *cell)
     return cell->ops_per_second.value / cell->ceiling;
 }
 
+double lock_wait_samples(const struct cell_record *cell)
+{
+    return cell_wait_samples(cell, "LWLock:*") + cell_wait_samples(cell, "*:SpinDelay");
+}
+
 bool cell_starves(const struct cell_summary *cell)
 {
     size_t with_idle_workers = 0;

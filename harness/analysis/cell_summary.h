@@ -79,5 +79,7 @@ double missed_rate(const struct cell_summary *cell);
 bool trial_collapsed(const struct trial_record *trial);
 /* All the waits of the trials that are ranked. */
 void cell_waits(const struct cell_record *cell, struct histogram *waits);
+/* Those in which a member waited for a lightweight lock, or slept for a spinlock. */
+double lock_wait_samples(const struct cell_record *cell);
 
 #endif

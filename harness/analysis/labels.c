@@ -1,6 +1,7 @@
 #include "harness/analysis/labels.h"
 
 #include "harness/analysis/parts.h"
+#include "harness/catalog/stand_ins.h"
 #include "harness/support/memory.h"
 #include "harness/support/quantity.h"
 
@@ -92,7 +93,8 @@ static void label_arm(const struct run_record *run, struct cell_summary *cell,
         cell->arm_label = value.kind != VALUE_UNKNOWN
                               ? param_label(run, (struct named_value){record->compare, value})
                               : keep_format("(has no %s)", record->compare);
-        cell->setting_label = keep_format("%s on %s", cell->lock_label, cell->setting_label);
+        if (strcmp(cell->lock_label, native_primitive.name) != 0)
+            cell->setting_label = keep_format("%s on %s", cell->lock_label, cell->setting_label);
     }
     size_t label =
         number_of(&repeats->labels, keep_format("%s\n%s", record->identity.part, cell->arm_label));
@@ -143,7 +145,7 @@ static const char *with_workers(const struct cell_summary *cell, const char *lab
 {
     if (strcmp(cell->record->compare, "workers") == 0)
         return label;
-    return keep_format("%s, %s", label, counted(cell->record->identity.workers, "worker"));
+    return keep_format("%s, %s", label, members_of(cell->run, &cell->record->identity));
 }
 
 const char *group_label(const struct cell_summary *cell)

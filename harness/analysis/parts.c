@@ -11,6 +11,14 @@ const char *confirmed_part(const struct run_record *run, const char *name)
     return plan ? plan->confirms : NULL;
 }
 
+bool bears_on_answer(const struct run_record *run, const char *part)
+{
+    for (size_t i = 0; run->study && i < run->study->part_count; i++)
+        if (run->study->parts[i].supporting && strcmp(run->study->parts[i].name, part) == 0)
+            return false;
+    return !confirmed_part(run, part);
+}
+
 struct words arm_labels_of(const struct analysis *analysis)
 {
     struct words labels = {0};
@@ -52,6 +60,7 @@ static struct analysis narrowed(const struct analysis *whole, const char *name)
             part.cells = &whole->cells[i];
         }
     }
+    part.run = run_in_own_terms(run);
     for (size_t i = 0; i < whole->group_count; i++) {
         struct group *group = &whole->groups[i];
         if (strcmp(group->cells[0]->record->identity.part, name) != 0)
@@ -81,6 +90,7 @@ static void add_part(struct parts *parts, const struct analysis *analysis,
         .interaction = record->interaction,
         .ranking = record->ranking,
         .challenge = record->challenge,
+        .supporting = record->supporting,
         .analysis = narrowed(analysis, name),
     };
 }

@@ -13,6 +13,7 @@ struct part {
     bool interaction;
     bool ranking;
     bool challenge;
+    bool supporting;
     /* Only its own cells, groups and comparisons, with the verdicts of the whole run. */
     struct analysis analysis;
 };
@@ -26,6 +27,8 @@ struct parts parts_of(const struct analysis *analysis);
 
 /* What `confirms` is for the part of that name. */
 const char *confirmed_part(const struct run_record *run, const char *name);
+/* It neither confirms nor only supports another part. */
+bool bears_on_answer(const struct run_record *run, const char *part);
 /* The distinct labels, in the order of the plan. */
 struct words arm_labels_of(const struct analysis *analysis);
 struct words setting_labels_of(const struct analysis *analysis);

@@ -11,14 +11,20 @@ struct questions questions_of(const struct analysis *analysis)
     struct numbering arm_lists = {0};
     struct parts parts = parts_of(analysis);
     for (const struct part *part = parts.items; part < parts.items + parts.count; part++) {
-        if (part->confirms || part->analysis.group_count == 0)
+        if (part->confirms || part->supporting || part->analysis.group_count == 0)
             continue;
         struct words arms = arm_labels_of(&part->analysis);
         size_t position = number_of(&arm_lists, words_join(&arms, "\n"));
-        if (position == questions.count)
-            APPEND(questions.items, questions.count)->analysis = (struct analysis){
-                .run = analysis->run, .cells = analysis->cells, .regimes = analysis->regimes};
+        bool first = position == questions.count;
+        if (first)
+            APPEND(questions.items, questions.count)->analysis =
+                (struct analysis){.cells = analysis->cells, .regimes = analysis->regimes};
         struct analysis *own = &questions.items[position].analysis;
+        struct run_record *run = KEEP(struct run_record, 1);
+        *run = *analysis->run;
+        /* A part's own wording holds only while no other part joins it. */
+        run->metric = first ? part->analysis.run->metric : run->metric;
+        own->run = run;
         for (size_t i = 0; i < part->analysis.group_count; i++)
             *APPEND(own->groups, own->group_count) = part->analysis.groups[i];
         for (size_t i = 0; i < part->analysis.comparison_count; i++)

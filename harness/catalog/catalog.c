@@ -1,7 +1,9 @@
 #include "harness/catalog/catalog.h"
 
+#include "harness/catalog/conditions.h"
+#include "harness/catalog/params.h"
+#include "harness/catalog/stand_ins.h"
 #include "harness/support/memory.h"
-#include "primitives/postgres.h"
 #include "primitives/table.h"
 #include "workloads/table.h"
 
@@ -35,11 +37,12 @@ static struct words primitive_names(bool only_contenders)
     return names;
 }
 
-static struct words workload_names(void)
+static struct words workload_names(bool only_models)
 {
     struct words names = {0};
     for (const struct lb_workload *const *entry = catalog_workloads(); *entry; entry++)
-        words_add(&names, (*entry)->name);
+        if (!only_models || (*entry)->step)
+            words_add(&names, (*entry)->name);
     return names;
 }
 
@@ -63,7 +66,7 @@ bool catalog_add_primitive(const struct lb_primitive *primitive, struct error *e
 
 bool catalog_add_workload(const struct lb_workload *workload, struct error *error)
 {
-    struct words names = workload_names();
+    struct words names = workload_names(false);
     struct words locks = primitive_names(false);
     size_t position = 0;
     if (words_contain(&names, workload->name))
@@ -85,8 +88,8 @@ const struct lb_primitive *catalog_find_primitive(const char *name, struct error
         return NULL;
     const struct lb_primitive *primitive = catalog_primitives()[position];
     const char *reason = primitive_unavailable(primitive);
-    /* Whether a server's lock has a backend to run in is for the plan to say. */
-    if (reason && !is_postgres_lock(name)) {
+    /* Whether a stand-in has a source to run it is for the plan to say. */
+    if (reason && !is_stand_in(primitive)) {
         error_set(error, "%s is unavailable here: %s", name, reason);
         return NULL;
     }
@@ -95,7 +98,7 @@ const struct lb_primitive *catalog_find_primitive(const char *name, struct error
 
 const struct lb_workload *catalog_find_workload(const char *name, struct error *error)
 {
-    struct words names = workload_names();
+    struct words names = workload_names(false);
     size_t position = 0;
     if (!words_choose(&names, "workload", name, &position, error))
         return NULL;
@@ -124,5 +127,22 @@ struct words catalog_expand_primitives(const struct words *names)
 
 struct words catalog_expand_workloads(const struct words *names)
 {
-    return expand_all(names, workload_names());
+    return expand_all(names, workload_names(true));
+}
+
+struct words catalog_owners_of_param(const char *name)
+{
+    struct words owners = {0};
+    for (const struct lb_workload *const *entry = catalog_workloads(); *entry; entry++)
+        if (param_find((*entry)->params, name))
+            words_add(&owners, (*entry)->name);
+    for (const struct lb_primitive *const *entry = catalog_primitives(); *entry; entry++)
+        if (param_find((*entry)->params, name))
+            words_add(&owners, (*entry)->name);
+    return owners;
+}
+
+bool catalog_has_param(const char *name)
+{
+    return param_find(condition_params, name) || catalog_owners_of_param(name).count > 0;
 }

@@ -23,5 +23,9 @@ const struct lb_workload *catalog_find_workload(const char *name, struct error *
 /* The same lists with "all" replaced by every name that is not already in them. */
 struct words catalog_expand_primitives(const struct words *names);
 struct words catalog_expand_workloads(const struct words *names);
+/* The workloads and locks that have a parameter of that name. */
+struct words catalog_owners_of_param(const char *name);
+/* One of those does, or it is a condition. */
+bool catalog_has_param(const char *name);
 
 #endif

@@ -2,6 +2,7 @@
 #include "harness/catalog/proximity.h"
 #include "harness/cli/commands.h"
 #include "harness/report/render/document.h"
+#include "harness/sources/table.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -30,6 +31,7 @@ static int dispatch(int argc, char **argv, struct error *error)
     for (size_t i = 0; i < plugins.count; i++)
         if (!plugins_load(plugins.items[i], error))
             return EXIT_USAGE;
+    sources_add_to_catalog(trial_sources);
     return commands[invocation.command](&invocation, error);
 }
 

@@ -10,8 +10,6 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-#define DEFAULT_BUDGET_NS (120 * NS_PER_S)
-
 struct study_batch {
     const struct invocation *invocation;
     struct presentation presentation;
@@ -63,7 +61,7 @@ static bool design_batch(struct study_batch *batch, const char *name, struct err
     if (!invocation_presentation(invocation, &batch->presentation, error) ||
         !invocation_request(invocation, overrides, error))
         return false;
-    design.budget_ns = overrides->budget_ns == AUTOMATIC ? DEFAULT_BUDGET_NS : overrides->budget_ns;
+
     batch->several = strcmp(name, "all") == 0;
     if (batch->several && batch->presentation.view.format != TEXT_FORMAT)
         return FAIL(error,
@@ -73,6 +71,13 @@ static bool design_batch(struct study_batch *batch, const char *name, struct err
     bool ok = design.topology != NULL;
     for (size_t i = 0; ok && i < names.count; i++)
         ok = add_design(batch, design, names.items[i], error);
+    for (size_t i = 0; ok && i < overrides->arguments.count; i++) {
+        bool taken = false;
+        for (size_t j = 0; j < batch->design_count; j++)
+            taken |= words_contain(&batch->designs[j].taken, overrides->arguments.items[i]);
+        ok = taken || FAIL(error, "%s means nothing to any part of %s",
+                           overrides->arguments.items[i], batch->several ? "these studies" : name);
+    }
     return ok;
 }
 

@@ -4,6 +4,7 @@
 #include "harness/catalog/conditions.h"
 #include "harness/catalog/params.h"
 #include "harness/catalog/plugins.h"
+#include "harness/plan/source.h"
 #include "harness/support/files.h"
 #include "harness/support/memory.h"
 
@@ -43,16 +44,30 @@ static bool collect_param_names(struct words *names, const struct words *primiti
     return true;
 }
 
-static struct words owners_of_param(const char *name)
+/* A name that nothing declares may be one of a source's open-ended settings. */
+static void add_text_settings(struct words *known, const struct request *request)
 {
-    struct words owners = {0};
-    for (const struct lb_workload *const *entry = catalog_workloads(); *entry; entry++)
-        if (param_find((*entry)->params, name))
-            words_add(&owners, (*entry)->name);
-    for (const struct lb_primitive *const *entry = catalog_primitives(); *entry; entry++)
-        if (param_find((*entry)->params, name))
-            words_add(&owners, (*entry)->name);
-    return owners;
+    for (const struct source *const *source = request->sources; *source; source++)
+        for (size_t i = 0; (*source)->takes_text && i < request->setting_count; i++)
+            if (request_uses(request, *source) &&
+                (*source)->takes_text(request->settings[i].name) &&
+                !catalog_has_param(request->settings[i].name))
+                words_add_once(known, request->settings[i].name);
+}
+
+bool request_knows(const struct request *request, const char *name)
+{
+    struct request with_it = *request;
+    with_it.settings = &(struct axis){.name = name};
+    with_it.setting_count = 1;
+    struct words primitives = catalog_expand_primitives(&request->primitives);
+    struct words workloads = or_default(&request->workloads, default_workloads);
+    workloads = catalog_expand_workloads(&workloads);
+    struct words known = {0};
+    struct error said_by_the_plan;
+    collect_param_names(&known, &primitives, &workloads, &said_by_the_plan);
+    add_text_settings(&known, &with_it);
+    return words_contain(&known, name);
 }
 
 static bool check_setting(const struct words *known, const char *name, struct error *error)
@@ -60,7 +75,7 @@ static bool check_setting(const struct words *known, const char *name, struct er
     size_t position = 0;
     if (words_choose(known, "parameter", name, &position, error))
         return true;
-    struct words owners = owners_of_param(name);
+    struct words owners = catalog_owners_of_param(name);
     if (owners.count > 0)
         error_set(error, "nothing in this run has the parameter '%s', which belongs to %s", name,
                   words_in_prose(&owners, "and"));
@@ -130,6 +145,8 @@ bool axes_of_request(struct axes *axes, const struct request *request, struct er
         return false;
     if (!collect_param_names(&known, &primitives, &workloads, error))
         return false;
+
+    add_text_settings(&known, request);
 
     *APPEND(axes->items, axes->count) = (struct axis){"workload", workloads};
     for (size_t i = 0; i < request->setting_count; i++) {

@@ -13,5 +13,7 @@ struct axes {
 bool axes_of_request(struct axes *axes, const struct request *request, struct error *error);
 /* Those of a run that names none. Ends with NULL. */
 extern const char *const default_primitives[];
+/* Whether a setting of that name would mean something to the request's locks or workloads. */
+bool request_knows(const struct request *request, const char *name);
 
 #endif

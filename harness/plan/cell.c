@@ -45,9 +45,11 @@ static bool apply_settings(const struct point *point, const struct lb_param *par
 {
     for (size_t i = 0; i < param_count(params); i++) {
         const char *text = value_on(point, params[i].name);
+        if (!(settable & 1U << i))
+            continue;
         if (text && !param_parse(&params[i], text, &values[i], error))
             return false;
-        if ((settable & (text ? ~0U : always_named)) & 1U << i)
+        if (text || always_named & 1U << i)
             named_set(record, params[i].name, param_value(&params[i], values[i]));
     }
     return true;
@@ -55,9 +57,35 @@ static bool apply_settings(const struct point *point, const struct lb_param *par
 
 static const struct source *source_at(const struct point *point, const struct source *const *source)
 {
-    while ((*source)->axis && strcmp(value_on(point, (*source)->axis) ?: "", (*source)->value) != 0)
+    while ((*source)->axis && !source_runs(*source, value_on(point, (*source)->axis)))
         source++;
     return *source;
+}
+
+static bool apply_workload_settings(struct plan_cell *cell, const struct point *point,
+                                    struct error *error)
+{
+    const struct lb_param *params = cell->spec.workload->params;
+    bool (*takes_text)(const char *name) = cell->source->takes_text;
+    struct named_values *record = &cell->identity.params;
+    unsigned typed = ~0U;
+    unsigned always_named = ~0U;
+    for (size_t i = 0; i < param_count(params); i++) {
+        if (takes_text && takes_text(params[i].name)) {
+            typed &= ~(1U << i);
+            named_set(record, params[i].name, text_value(params[i].default_text));
+        }
+        /* Saved runs that lack it must still match new ones. */
+        if (strcmp(params[i].name, "literals") == 0 && strcmp(cell->identity.workload, "pgss") == 0)
+            always_named &= ~(1U << i);
+    }
+    for (size_t i = 0; takes_text && i < point->axes->count; i++) {
+        const char *name = point->axes->items[i].name;
+        if (takes_text(name) && (param_find(params, name) || !catalog_has_param(name)))
+            named_set(record, name, text_value(value_on(point, name)));
+    }
+    return apply_settings(point, params, cell->spec.workload_values, typed, always_named, record,
+                          error);
 }
 
 static bool choose_lock(struct lock_choice *choice, const struct plugin *plugin, const char *name,
@@ -104,8 +132,7 @@ bool cell_at(struct plan_cell *cell, const struct point *point, const struct req
                                        .primitive = primitive->name,
                                        .workload = spec->workload->name,
                                        .workers = spec->workers};
-    if (!apply_settings(point, spec->workload->params, spec->workload_values, ~0U, ~0U,
-                        &identity->params, error) ||
+    if (!apply_workload_settings(cell, point, error) ||
         !apply_settings(point, condition_params, spec->conditions, cell->source->conditions,
                         CONDITION_BIT(CONDITION_HOLD) | CONDITION_BIT(CONDITION_THINK),
                         &identity->params, error) ||
@@ -125,6 +152,17 @@ bool cell_at(struct plan_cell *cell, const struct point *point, const struct req
     return true;
 }
 
+bool cell_replace_lock(struct plan_cell *cell, const struct lb_primitive *primitive,
+                       struct error *error)
+{
+    cell->spec.lock.primitive = primitive;
+    cell->identity.primitive = primitive->name;
+    return param_defaults(primitive->params, cell->spec.lock.values, error) &&
+           apply_settings(&(struct point){.axes = &(struct axes){0}}, primitive->params,
+                          cell->spec.lock.values, ~0U, ~0U, &cell->identity.primitive_params,
+                          error);
+}
+
 int64_t cell_phases_ns(const struct plan_cell *cell)
 {
     return cell->spec.warmup_ns + cell->spec.wait_window_ns + cell->spec.duration_ns;
@@ -137,6 +175,9 @@ int64_t cell_estimated_ns(const struct plan_cell *cell)
 
 const char *cell_description(const struct plan_cell *cell)
 {
+    const char *member = "worker";
+    for (const struct term *term = cell->source->terms; term && term->name; term++)
+        member = strcmp(term->name, "member") == 0 ? term->text : member;
     return keep_format("%s on %s with %s", cell->spec.lock.primitive->name,
-                       cell->spec.workload->name, counted(cell->spec.workers, "worker"));
+                       cell->spec.workload->name, counted(cell->spec.workers, member));
 }

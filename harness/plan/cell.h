@@ -31,6 +31,9 @@ struct point {
  */
 bool cell_at(struct plan_cell *cell, const struct point *point, const struct request *request,
              uint32_t usable_cpus, struct error *error);
+/* For a stand-in: the lock that it turns out to mean, with its default parameters. */
+bool cell_replace_lock(struct plan_cell *cell, const struct lb_primitive *primitive,
+                       struct error *error);
 int64_t cell_phases_ns(const struct plan_cell *cell);
 /* With the overhead. */
 int64_t cell_estimated_ns(const struct plan_cell *cell);

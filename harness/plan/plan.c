@@ -11,8 +11,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-/* Without --runs or --budget: this time, or what so many rounds take. */
-#define DEFAULT_BUDGET_NS (5 * NS_PER_S)
+/* A default budget grows to what so many rounds take. */
 enum { FEWEST_DEFAULT_RUNS = 8 };
 /* Points that give equal cells are merged, so there may be more points than cells. */
 enum { MAX_POINTS = 10 * MAX_CELLS };
@@ -99,10 +98,10 @@ static bool choose_rounds(struct plan *plan, int64_t round_ns, struct error *err
                            "give one of the two");
     }
     double least_s = ceil((double)round_ns / 1e9 * FEWEST_DEFAULT_RUNS);
-    plan->budget_ns =
-        request->budget_ns != AUTOMATIC
-            ? request->budget_ns
-            : (int64_t)fmin(fmax(DEFAULT_BUDGET_NS, least_s * 1e9), LONGEST_BUDGET_NS);
+    plan->budget_ns = request->budget_ns != AUTOMATIC
+                          ? request->budget_ns
+                          : (int64_t)fmin(fmax((double)request->default_budget_ns, least_s * 1e9),
+                                          LONGEST_BUDGET_NS);
     plan->runs = (uint32_t)MIN(plan->budget_ns / round_ns,
                                (int64_t)(plan_most_trials(plan) / plan->cell_count));
     /* A study answers for the budgets of its parts. */
@@ -112,15 +111,40 @@ static bool choose_rounds(struct plan *plan, int64_t round_ns, struct error *err
                 format_time((double)round_ns));
 }
 
+static bool complete_request(struct request *request, struct error *error)
+{
+    request_detach(request);
+    for (size_t i = 0; i < request->arguments.count; i++)
+        if (!request_takes(request, request->arguments.items[i], error))
+            return false;
+    for (const struct source *const *source = request->sources; *source; source++)
+        if ((*source)->complete && request_uses(request, *source) &&
+            !(*source)->complete(request, error))
+            return false;
+    return true;
+}
+
+static bool check_conditions(const struct plan *plan, struct error *error)
+{
+    unsigned varied = 0;
+    for (size_t i = 0; i < plan->cell_count; i++)
+        varied |= plan->cells[i].source->workload ? plan->cells[i].source->conditions : ~0U;
+    for (enum condition which = 0; which < CONDITION_COUNT; which++)
+        if (!(varied & CONDITION_BIT(which)) &&
+            request_axis(&plan->request, condition_params[which].name).count > 0)
+            return FAIL(error, "'%s' applies to the models, and not to the workload %s",
+                        condition_params[which].name, plan->cells->identity.workload);
+    return true;
+}
+
 bool plan_make(struct plan *plan, const struct request *request, const struct topology *topology,
                struct error *error)
 {
     *plan = (struct plan){.request = *request};
-    for (size_t i = 0; i < request->arguments.count; i++)
-        if (!request_takes(request, request->arguments.items[i], error))
-            return false;
     struct axes axes;
-    if (!axes_of_request(&axes, request, error) || !expand(plan, &axes, topology, error))
+    if (!complete_request(&plan->request, error) ||
+        !axes_of_request(&axes, &plan->request, error) || !expand(plan, &axes, topology, error) ||
+        !check_conditions(plan, error))
         return false;
     int64_t round_ns = MAX(1, plan_round_ns(plan));
     if (!choose_rounds(plan, round_ns, error))
@@ -181,6 +205,9 @@ struct plan_record plan_record_of(const struct plan *plan)
         note_units(&record.units, spec->lock.primitive->params);
         note_units(&record.units, spec->workload->params);
         named_set(&record.operations, spec->workload->name, text_value(spec->workload->operation));
+        for (const struct term *term = plan->cells[i].source->terms; term && term->name; term++)
+            named_set(&record.terms, keep_format("%s.%s", spec->workload->name, term->name),
+                      text_value(term->text));
     }
     return record;
 }

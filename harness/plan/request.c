@@ -7,6 +7,7 @@
 #include "harness/support/quantity.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 #define SHORTEST_WINDOW_NS (100 * NS_PER_US)
 #define LONGEST_PHASE_NS (3600 * NS_PER_S)
@@ -30,12 +31,15 @@ enum option {
     OPTION_PG_CONFIG,
     OPTION_BUDGET,
     OPTION_PLUGIN,
+    /* The rest are only kept among the arguments, for the sources that take them. */
+    OPTION_FOR_SOURCE,
 };
 
 static const char *const option_names[] = {
-    "primitive",    "workload",  "workers",     "set",      "compare", "metric", "margin",
-    "duration",     "warmup",    "wait-window", "deadline", "runs",    "seed",   "cpus",
-    "window-scale", "pg-config", "budget",      "plugin",   NULL,
+    "primitive", "workload", "workers",      "set",         "compare",  "metric",
+    "margin",    "duration", "warmup",       "wait-window", "deadline", "runs",
+    "seed",      "cpus",     "window-scale", "pg-config",   "budget",   "plugin",
+    "pg-source", "patch",    "server-cpus",  "client-cpus", NULL,
 };
 
 struct request request_empty(const struct source *const *sources)
@@ -52,6 +56,7 @@ struct request request_empty(const struct source *const *sources)
         .deadline_ns = AUTOMATIC,
         .runs = AUTOMATIC,
         .budget_ns = AUTOMATIC,
+        .default_budget_ns = 5 * NS_PER_S,
         .seed = AUTOMATIC,
     };
 }
@@ -81,6 +86,40 @@ struct words request_values(const struct request *request, const char *name)
         if (strncmp(request->arguments.items[i], start, strlen(start)) == 0)
             words_split(&values, request->arguments.items[i] + strlen(start), &refused_before);
     return values;
+}
+
+const char *request_option(const struct request *request, const char *name)
+{
+    const char *start = keep_format("--%s=", name);
+    for (size_t i = request->arguments.count; i-- > 0;)
+        if (strncmp(request->arguments.items[i], start, strlen(start)) == 0)
+            return request->arguments.items[i] + strlen(start);
+    return NULL;
+}
+
+const char *argument_subject(const char *argument)
+{
+    const char *name = argument + strlen(strstr(argument, "--set=") == argument ? "--set=" : "--");
+    return trim(keep_format("%.*s", (int)strcspn(name, "="), name));
+}
+
+static void detach(struct words *words)
+{
+    struct words shared = *words;
+    *words = (struct words){0};
+    words_add_all(words, &shared);
+}
+
+void request_detach(struct request *request)
+{
+    const struct request shared = *request;
+    detach(&request->primitives);
+    detach(&request->workers);
+    detach(&request->arguments);
+    request->settings = NULL;
+    request->setting_count = 0;
+    for (size_t i = 0; i < shared.setting_count; i++)
+        *APPEND(request->settings, request->setting_count) = shared.settings[i];
 }
 
 uint64_t request_seed(const struct request *request)
@@ -179,6 +218,8 @@ static bool apply(struct request *request, enum option option, const char *text,
     case OPTION_CPUS:
         request->cpus = keep_text(text);
         return true;
+    case OPTION_FOR_SOURCE:
+        return true;
     }
     return false;
 }
@@ -186,8 +227,17 @@ static bool apply(struct request *request, enum option option, const char *text,
 bool request_set(struct request *request, const char *name, const char *text, struct error *error)
 {
     /* So that the recorded command works from any folder. */
-    if (strcmp(name, "plugin") == 0)
+    if (strcmp(name, "plugin") == 0 || strcmp(name, "pg-source") == 0)
         text = absolute_path(text);
+    if (strcmp(name, "patch") == 0) {
+        struct words paths = {0};
+        if (!words_split(&paths, text, error))
+            return FAIL_WITHIN(error, "--patch");
+        for (size_t i = 0; i < paths.count; i++)
+            if (strcmp(paths.items[i], "none") != 0 && !strchr(absolute_path(paths.items[i]), ','))
+                paths.items[i] = absolute_path(paths.items[i]);
+        text = words_join(&paths, ",");
+    }
     words_add(&request->arguments, keep_format("--%s=%s", name, text));
     if (param_find(condition_params, name))
         return add_values(request, name, text, error) || FAIL_WITHIN(error, "--%s", name);
@@ -195,7 +245,8 @@ bool request_set(struct request *request, const char *name, const char *text, st
     size_t option = 0;
     if (!words_choose(&names, "option", name, &option, error))
         return false;
-    return apply(request, (enum option)option, text, error) || FAIL_WITHIN(error, "--%s", name);
+    return apply(request, (enum option)MIN(option, OPTION_FOR_SOURCE), text, error) ||
+           FAIL_WITHIN(error, "--%s", name);
 }
 
 bool request_replay(struct request *request, const struct words *arguments, struct error *error)

@@ -36,6 +36,7 @@ struct request {
     int64_t deadline_ns;
     int64_t runs;
     int64_t budget_ns;
+    int64_t default_budget_ns;
     int64_t seed;
     const char *cpus;
     struct words plugins;
@@ -55,5 +56,12 @@ struct words request_values(const struct request *request, const char *name);
 struct words request_option_names(void);
 /* The one asked for, or else a new one that is short enough to retype. */
 uint64_t request_seed(const struct request *request);
+
+/* The last value given for an option, or NULL. */
+const char *request_option(const struct request *request, const char *name);
+/* Gives a copy of a request lists of its own, so that it can be added to. */
+void request_detach(struct request *request);
+/* Of an argument: "workers" for "--workers=2", and "scale" for "--set=scale=2". */
+const char *argument_subject(const char *argument);
 
 #endif

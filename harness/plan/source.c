@@ -1,13 +1,33 @@
 #include "harness/plan/source.h"
 
+#include "harness/catalog/catalog.h"
+#include "harness/catalog/stand_ins.h"
 #include "harness/support/memory.h"
 
 #include <string.h>
 
+void sources_add_to_catalog(const struct source *const *sources)
+{
+    struct error taken;
+    catalog_add_primitive(&native_primitive, &taken);
+    catalog_add_primitive(&spinlock_model_primitive, &taken);
+    for (; *sources; sources++)
+        if ((*sources)->workload)
+            catalog_add_workload((*sources)->workload, &taken);
+}
+
+bool source_runs(const struct source *source, const char *value)
+{
+    struct error unknown;
+    return value && strcmp(value, source->value) == 0 &&
+           (!source->workload || catalog_find_workload(value, &unknown) == source->workload);
+}
+
 bool request_uses(const struct request *request, const struct source *source)
 {
     struct words values = source->axis ? request_axis(request, source->axis) : (struct words){0};
-    return !source->axis || words_contain(&values, source->value);
+    return !source->axis ||
+           (words_contain(&values, source->value) && source_runs(source, source->value));
 }
 
 bool request_takes(const struct request *request, const char *argument, struct error *error)

@@ -28,12 +28,29 @@ struct trial_order {
     bool with_ceiling;   /* if the source has one: see docs/method.md */
 };
 
+/* A source's own word for something, which is saved with the plan. See run_term. */
+struct term {
+    const char *name;
+    const char *text;
+};
+
 struct source {
     /* It runs the cells that have this value on this axis. The table's last source has neither. */
     const char *axis;
     const char *value;
     unsigned conditions;        /* that it can vary; any other is left out of its cells */
     const char *const *options; /* optional: those that only some sources take; ends with NULL */
+
+    /*
+     * The rest of this group is optional, for a source that brings a workload of its own. That has
+     * no functions, and is what `value` names on the axis "workload".
+     */
+    const struct lb_workload *workload;
+    const struct term *terms; /* ends with a NULL name */
+    /* Whether its cells keep that setting as it was typed, whatever the workload declares. */
+    bool (*takes_text)(const char *name);
+    /* Gives a request that uses it its own defaults and axes. */
+    bool (*complete)(struct request *request, struct error *error);
 
     /* Optional. Fails, saying what to install, if that is all that stops such a request. */
     bool (*is_installed)(const struct request *request, struct error *error);
@@ -57,5 +74,9 @@ bool request_uses(const struct request *request, const struct source *source);
 /* False for an option that only sources take which the request does not use. */
 bool request_takes(const struct request *request, const char *argument, struct error *error);
 bool request_is_installed(const struct request *request, struct error *error);
+/* Once any plugins are loaded. A name that one of them has taken stays theirs. */
+void sources_add_to_catalog(const struct source *const *sources);
+/* Whether the cells with that value on the source's axis are its own. */
+bool source_runs(const struct source *source, const char *value);
 
 #endif

@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <grp.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -47,6 +48,18 @@ static void arrange_descriptors(const struct program *program)
     closefrom(count);
 }
 
+static bool confine(const struct program *program)
+{
+    unsigned highest = 0;
+    for (size_t i = 0; i < program->cpu_count; i++)
+        highest = MAX(highest, program->cpus[i]);
+    size_t bytes = CPU_ALLOC_SIZE(highest + 1);
+    cpu_set_t *set = keep_array(bytes, 1);
+    for (size_t i = 0; i < program->cpu_count; i++)
+        CPU_SET_S(program->cpus[i], bytes, set);
+    return program->cpu_count == 0 || sched_setaffinity(0, bytes, set) == 0;
+}
+
 static void become_program(void *argument)
 {
     struct program *program = argument;
@@ -63,7 +76,7 @@ static void become_program(void *argument)
     sigprocmask(SIG_SETMASK, &none, NULL);
     const char *name = program->arguments.items[0];
     /* In this order, since a change of user cancels the signal. */
-    if ((!program->folder || enter_as_owner(program->folder)) &&
+    if (confine(program) && (!program->folder || enter_as_owner(program->folder)) &&
         child_follow_parent(program->stop_signal)) {
         words_add(&program->arguments, NULL);
         execvp(name, (char *const *)program->arguments.items);

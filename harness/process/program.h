@@ -15,8 +15,10 @@ struct program {
     struct words environment;                  /* "NAME=value" to set, or "NAME" to remove */
     int inherited[MOST_INHERITED_DESCRIPTORS]; /* passed on as 3, 4 and so on */
     int inherited_count;
-    const char *folder; /* it runs there; under root, as the folder's owner */
-    int stop_signal;    /* one that makes it tidy up and exit; SIGTERM if 0 */
+    const char *folder;   /* it runs there; under root, as the folder's owner */
+    const unsigned *cpus; /* it may run only on these, if there are any */
+    size_t cpu_count;
+    int stop_signal; /* one that makes it tidy up and exit; SIGTERM if 0 */
 
     struct child child;
     int streams[3]; /* files in memory, which cannot fill up as a pipe does */

@@ -24,6 +24,7 @@ bool decode_plan(const json_t *line, struct run_record *run, struct error *error
         .extensions = (uint32_t)fmin(fmax(get_number(plan, "extensions"), 0), MAX_RUNS),
         .units = get_named(plan, "units"),
         .operations = get_named(plan, "operations"),
+        .terms = get_named(plan, "terms"),
     };
     return true;
 }
@@ -86,6 +87,7 @@ static const struct study_record *study_of(const json_t *object)
                 .interaction = json_is_true(json_object_get(part, "interaction")),
                 .ranking = json_is_true(json_object_get(part, "ranking")),
                 .challenge = json_is_true(json_object_get(part, "challenge")),
+                .supporting = json_is_true(json_object_get(part, "supporting")),
             };
     }
     json_t *servers = json_object_get(object, "pgbench");

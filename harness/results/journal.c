@@ -8,6 +8,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/sendfile.h>
@@ -129,6 +130,18 @@ bool journal_append(struct journal *journal, const char *line, struct error *err
         return fail_to_write(journal, error);
     journal->replace = false;
     return append_text(journal, keep_format("%s\n", line), error);
+}
+
+bool journal_replace_header(const struct journal *journal, const char *line, struct error *error)
+{
+    size_t bytes = (size_t)lseek(journal->memory, 0, SEEK_END);
+    char *text = KEEP(char, bytes + 1);
+    const char *replacement = keep_format("%s.new", journal->path);
+    int file = open(replacement, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    bool ok = file >= 0 && pread(journal->memory, text, bytes, 0) == (ssize_t)bytes &&
+              events_write(file, line) && events_write(file, strchrnul(text, '\n'));
+    ok = close(file) == 0 && ok && rename(replacement, journal->path) == 0;
+    return ok || fail_to_write(journal, error);
 }
 
 bool journal_is_empty(const struct journal *journal)

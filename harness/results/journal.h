@@ -24,6 +24,8 @@ bool journal_reopen(struct journal *journal, const char *path, struct error *err
 bool journal_mend_end(struct journal *journal, const struct run_record *run, struct error *error);
 
 bool journal_append(struct journal *journal, const char *line, struct error *error);
+/* In the saved file alone, and after the last line. */
+bool journal_replace_header(const struct journal *journal, const char *line, struct error *error);
 bool journal_is_empty(const struct journal *journal);
 /* Everything so far. */
 struct run_record *journal_read(const struct journal *journal, struct error *error);

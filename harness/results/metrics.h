@@ -31,6 +31,12 @@ extern const struct metric metrics[];
 #define CPU_PER_OPERATION (&metrics[2])
 #define OPERATION_P99 (&metrics[3])
 
+/* A run may have its own wording of a metric, so their addresses do not tell. */
+static inline bool is_throughput(const struct metric *metric)
+{
+    return metric->of_trial == THROUGHPUT->of_trial;
+}
+
 /* NULL, with a message, for an unknown name. */
 const struct metric *metric_find(const char *name, struct error *error);
 

@@ -1,8 +1,11 @@
 #include "harness/results/records.h"
 
+#include <fnmatch.h>
 #include <math.h>
 #include <string.h>
 #include <sys/param.h>
+
+#include "harness/support/memory.h"
 
 const char *const trial_status_names[] = {"ok", "stalled", "crashed", "violation", NULL};
 
@@ -52,6 +55,57 @@ const char *run_operation_of(const struct run_record *run, const char *workload)
     for (size_t i = 0; !operation && i < run->plan_count; i++)
         operation = named_text(&run->plans[i].operations, workload, NULL);
     return operation;
+}
+
+const char *workload_term(const struct run_record *run, const char *workload, const char *name,
+                          const char *otherwise)
+{
+    for (size_t i = 0; i < run->plan_count; i++)
+        if (run->plans[i].terms.count > 0)
+            otherwise =
+                named_text(&run->plans[i].terms, keep_format("%s.%s", workload, name), otherwise);
+    return otherwise;
+}
+
+const char *run_term(const struct run_record *run, const char *name, const char *otherwise)
+{
+    const char *agreed = NULL;
+    for (size_t i = 0; i < run->cell_count; i++) {
+        const char *own = workload_term(run, run->cells[i]->identity.workload, name, NULL);
+        if (!own || (agreed && strcmp(own, agreed) != 0))
+            return otherwise;
+        agreed = own;
+    }
+    return agreed ?: otherwise;
+}
+
+struct run_record *run_in_own_terms(const struct run_record *run)
+{
+    struct run_record *copy = KEEP(struct run_record, 1);
+    *copy = *run;
+    const char *term = run_term(run, run->metric->name, NULL);
+    if (term) {
+        struct metric *metric = KEEP(struct metric, 1);
+        *metric = *run->metric;
+        metric->phrase = metric->heading = metric->axis_label = metric->ratio_label = term;
+        metric->subject = keep_format("The %s", term);
+        copy->metric = metric;
+    }
+    return copy;
+}
+
+const char *members_of(const struct run_record *run, const struct cell_identity *cell)
+{
+    return counted(cell->workers, workload_term(run, cell->workload, "member", "worker"));
+}
+
+double cell_wait_samples(const struct cell_record *cell, const char *pattern)
+{
+    double count = 0;
+    for (size_t i = 0; i < cell->wait_event_count; i++)
+        if (fnmatch(pattern, cell->wait_samples[i].name, 0) == 0)
+            count += cell->wait_samples[i].sum;
+    return count;
 }
 
 double run_seconds(const struct run_record *run)

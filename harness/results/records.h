@@ -87,6 +87,8 @@ struct cell_record {
     size_t trial_count;
     struct measure_total *measures;
     size_t measure_count;
+    struct measure_total *wait_samples; /* "all", and each wait event that was seen */
+    size_t wait_event_count;
 };
 
 struct plan_record {
@@ -102,6 +104,7 @@ struct plan_record {
     uint32_t extensions;            /* how often a sequential plan was resumed */
     struct named_values units;      /* "ns" for each parameter that is a time */
     struct named_values operations; /* what each workload counts */
+    struct named_values terms;      /* by "WORKLOAD.NAME" */
 };
 
 struct part_record {
@@ -111,6 +114,7 @@ struct part_record {
     bool interaction;
     bool ranking;
     bool challenge;
+    bool supporting; /* it informs the question, and is no part of the answer's ranking */
 };
 
 struct pgbench_mode {
@@ -119,7 +123,7 @@ struct pgbench_mode {
     size_t rounds;
 };
 
-/* Real statements on one server, timed before a study's first trial. */
+/* Real statements on one server, with pg_stat_statements in each mode. */
 struct pgbench_record {
     const char *server;
     const char *unavailable; /* or NULL */
@@ -172,5 +176,20 @@ const char *run_operation_of(const struct run_record *run, const char *workload)
 double run_seconds(const struct run_record *run);
 bool run_was_emulated(const struct run_record *run);
 enum trial_status run_worst_status(const struct run_record *run);
+/*
+ * A source's own wording for a workload, or else the one given: "member" for a worker, a metric's
+ * name for that metric, "kind", "trial" and "waits" for the method, and "limit" for what it cannot
+ * show.
+ */
+const char *workload_term(const struct run_record *run, const char *workload, const char *name,
+                          const char *otherwise);
+/* The same, if all the run's cells agree on it. */
+const char *run_term(const struct run_record *run, const char *name, const char *otherwise);
+/* A copy whose metric is worded in those terms. */
+struct run_record *run_in_own_terms(const struct run_record *run);
+/* "2 workers", "1 client" */
+const char *members_of(const struct run_record *run, const struct cell_identity *cell);
+/* How many of the cell's wait samples have a name that matches the shell pattern. */
+double cell_wait_samples(const struct cell_record *cell, const char *pattern);
 
 #endif

@@ -75,21 +75,20 @@ static bool decode_waits(const json_t *record, struct trial_record *trial, struc
     return true;
 }
 
-static void total_measures(const json_t *record, struct cell_record *cell)
+static void add_to_totals(json_t *figures, struct measure_total **totals, size_t *count)
 {
-    json_t *measures = json_object_get(record, "measures");
     const char *name = NULL;
     const json_t *value = NULL;
-    json_object_foreach (measures, name, value) {
+    json_object_foreach (figures, name, value) {
         if (!json_is_number(value))
             continue;
         size_t position = 0;
-        while (position < cell->measure_count && strcmp(cell->measures[position].name, name) != 0)
+        while (position < *count && strcmp((*totals)[position].name, name) != 0)
             position++;
-        if (position == cell->measure_count)
-            APPEND(cell->measures, cell->measure_count)->name = keep_text(name);
-        cell->measures[position].sum += json_number_value(value);
-        cell->measures[position].count++;
+        if (position == *count)
+            APPEND(*totals, *count)->name = keep_text(name);
+        (*totals)[position].sum += json_number_value(value);
+        (*totals)[position].count++;
     }
 }
 
@@ -123,6 +122,8 @@ bool decode_trial(const json_t *record, struct cell_record *cell, struct trial_r
     trial->fairness = NAN;
     if (trial->status >= TRIAL_CRASHED)
         return true;
-    total_measures(record, cell);
+    add_to_totals(json_object_get(record, "measures"), &cell->measures, &cell->measure_count);
+    add_to_totals(json_object_get(record, "wait_samples"), &cell->wait_samples,
+                  &cell->wait_event_count);
     return decode_shares(record, cell->identity.workers, trial, error);
 }

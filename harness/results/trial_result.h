@@ -17,8 +17,9 @@ struct trial_result {
     double transfer_after_ns;
     double spin_budget; /* passed on to the cell's next trial */
     const char *delay_instruction;
-    struct named_values measures; /* shown, as means, for the cell */
-    struct named_values details;  /* only saved, as further keys of the trial */
+    struct named_values measures;     /* shown, as means, for the cell */
+    struct named_values wait_samples; /* counts: "all", and by "TYPE:EVENT" */
+    struct named_values details;      /* only saved, as further keys of the trial */
 };
 
 struct trial_result trial_result_empty(void);

@@ -14,6 +14,8 @@ static json_t *plan_to_json(const struct plan_record *plan)
                   words_to_json(&plan->arguments), "cells", (json_int_t)plan->cells, "runs",
                   (json_int_t)plan->runs, "trials", (json_int_t)plan->trials, "units",
                   named_to_json(&plan->units), "operations", named_to_json(&plan->operations));
+    if (plan->terms.count > 0)
+        json_object_set_new(object, "terms", named_to_json(&plan->terms));
     if (plan->sequential)
         json_object_update_new(object, json_pack("{sb sb si}", "sequential", true, "unfinished",
                                                  plan->unfinished, "extensions", plan->extensions));
@@ -58,11 +60,12 @@ static json_t *study_to_json(const struct study_record *study)
     json_t *parts = json_array();
     for (size_t i = 0; i < study->part_count; i++) {
         const struct part_record *part = &study->parts[i];
-        json_array_append_new(parts, json_pack("{ss so so sb sb sb}", "name", part->name,
-                                               "question", text_to_json(part->question),
-                                               "unanswered", text_to_json(part->unanswered),
-                                               "interaction", part->interaction, "ranking",
-                                               part->ranking, "challenge", part->challenge));
+        json_array_append_new(parts,
+                              json_pack("{ss so so sb sb sb sb}", "name", part->name, "question",
+                                        text_to_json(part->question), "unanswered",
+                                        text_to_json(part->unanswered), "interaction",
+                                        part->interaction, "ranking", part->ranking, "challenge",
+                                        part->challenge, "supporting", part->supporting));
     }
     json_t *servers = study->pgbench_count > 0 ? json_object() : NULL;
     for (size_t i = 0; i < study->pgbench_count; i++)
@@ -121,6 +124,8 @@ const char *trial_line(struct trial_place place, const struct trial_result *resu
     put_number(line, "spin_budget", result->spin_budget);
     put_text(line, "delay_instruction", result->delay_instruction);
     json_object_set_new(line, "measures", named_to_json(&result->measures));
+    if (result->wait_samples.count > 0)
+        json_object_set_new(line, "wait_samples", named_to_json(&result->wait_samples));
     put_text(line, "cpus", result->cpus);
     json_object_update_new(line, named_to_json(&result->details));
     return json_into_text(line);

@@ -33,8 +33,9 @@ static bool check_alike(const struct named_values *then, const struct named_valu
                         const struct named_values *names, struct error *error)
 {
     static const char *const must_match[] = {
-        "arch", "cpu_model", "cpus",           "cpu_quota", "kernel",    "preemption",
-        "libc", "compiler",  "compiler_flags", "version",   "servers.*",
+        "arch",      "cpu_model", "cpus",           "cpu_quota", "kernel",    "preemption",
+        "libc",      "compiler",  "compiler_flags", "version",   "servers.*", "pg_source.sha256",
+        "patches.*", "scripts.*",
     };
     for (size_t i = 0; i < names->count; i++) {
         const char *name = names->items[i].name;
@@ -86,6 +87,20 @@ bool session_write_plan(struct session *session, struct plan_record plan, struct
     return journal_append(&session->journal, plan_line(&plan), error);
 }
 
+const char *session_header(const struct session *session, const struct plan *plans,
+                           const struct study_record *study)
+{
+    struct run_record run = {
+        .context = session->context,
+        .compare = plans->request.compare,
+        .metric = plans->request.metric,
+        .margin = plans->request.margin,
+        .study = study,
+    };
+    struct plan_record first = plan_record_of(plans);
+    return header_line(&run, &first);
+}
+
 bool session_write_header(struct session *session, const struct plan *plans, size_t plan_count,
                           const struct study_record *study, struct error *error)
 {
@@ -95,15 +110,7 @@ bool session_write_header(struct session *session, const struct plan *plans, siz
     named_set(&session->context, "date", text_value(keep_text(date)));
     named_set(&session->context, "command_line", text_value(session->command_line));
     named_set(&session->context, "seed", integer_value((int64_t)plans->seed));
-    struct run_record run = {
-        .context = session->context,
-        .compare = plans->request.compare,
-        .metric = plans->request.metric,
-        .margin = plans->request.margin,
-        .study = study,
-    };
-    struct plan_record first = plan_record_of(plans);
-    bool ok = journal_append(&session->journal, header_line(&run, &first), error);
+    bool ok = journal_append(&session->journal, session_header(session, plans, study), error);
     for (size_t i = 1; ok && i < plan_count; i++)
         ok = session_write_plan(session, plan_record_of(&plans[i]), error);
     return ok;

@@ -38,5 +38,8 @@ bool session_write_header(struct session *session, const struct plan *plans, siz
                           const struct study_record *study, struct error *error);
 /* Adds a part's plan, or replaces its earlier one. */
 bool session_write_plan(struct session *session, struct plan_record plan, struct error *error);
+/* The first line, once session_write_header has dated the run. */
+const char *session_header(const struct session *session, const struct plan *plans,
+                           const struct study_record *study);
 
 #endif

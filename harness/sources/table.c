@@ -1,10 +1,12 @@
 #include "harness/sources/table.h"
 
 #include "harness/sources/postgres/backends.h"
+#include "harness/sources/postgres/pgbench.h"
 #include "harness/sources/workers/workers.h"
 
 const struct source *const trial_sources[] = {
     &backend_source,
+    &pgbench_source,
     &worker_source,
     NULL,
 };

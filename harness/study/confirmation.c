@@ -1,6 +1,7 @@
 #include "harness/study/confirmation.h"
 
 #include "harness/analysis/labels.h"
+#include "harness/analysis/parts.h"
 #include "harness/catalog/conditions.h"
 #include "harness/catalog/params.h"
 #include "harness/support/memory.h"
@@ -19,8 +20,8 @@ size_t choose_headlines(const struct analysis *analysis,
     const struct comparison *largest[VERDICT_COUNT] = {NULL};
     for (size_t i = 0; i < analysis->comparison_count; i++) {
         const struct comparison *row = analysis->comparisons[i];
-        if (!row->regime && !has_caveat(row->caveats, "crashed") &&
-            distance(row) > distance(largest[row->verdict]))
+        if (!row->regime && bears_on_answer(analysis->run, row->contender->record->identity.part) &&
+            !has_caveat(row->caveats, "crashed") && distance(row) > distance(largest[row->verdict]))
             largest[row->verdict] = row;
     }
     bool gain_first = distance(largest[VERDICT_FASTER]) > distance(largest[VERDICT_SLOWER]);

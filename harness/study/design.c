@@ -1,5 +1,6 @@
 #include "harness/study/design.h"
 
+#include "harness/catalog/params.h"
 #include "harness/plan/source.h"
 #include "harness/study/confirmation.h"
 #include "harness/support/memory.h"
@@ -17,8 +18,7 @@ enum { WANTED_ROUNDS = 6, FEWEST_ROUNDS = 2 };
 #define CONFIRMATION_SHARE 0.22
 #define LEAST_BUDGET_TO_CONFIRM_NS (45 * NS_PER_S)
 #define LONGEST_CONFIRMATION_NS (100 * NS_PER_S)
-#define PGBENCH_SHARE 0.12
-#define LONGEST_PGBENCH_NS (120 * NS_PER_S)
+
 #define REPORT_SHARE 0.08
 #define LONGEST_REPORT_NS (2 * NS_PER_S)
 
@@ -47,26 +47,67 @@ static struct words without_lone_workers(const struct words *arguments, uint32_t
     return kept;
 }
 
-static bool request_of_part(const struct study_design *design, const struct study_part *part,
+static bool takes_override(const struct request *request, const char *argument)
+{
+    struct error for_another_part;
+    const char *subject = argument_subject(argument);
+    const struct lb_param *condition = param_find(condition_params, subject);
+    for (const struct source *const *source = request->sources; condition && *source; source++)
+        if ((*source)->workload && request_uses(request, *source))
+            return (*source)->conditions & CONDITION_BIT(condition - condition_params);
+    return strstr(argument, "--set=") == argument
+               ? request_knows(request, subject)
+               : request_takes(request, argument, &for_another_part);
+}
+
+/* What the command line sets replaces what the part says of the same thing. */
+static bool request_of_part(struct study_design *design, const struct study_part *part,
                             struct request *request, struct error *error)
 {
     *request = request_empty(design->overrides->sources);
-    request->part = part->name;
-    uint64_t seed = (design->seed + (uint64_t)(part - design->study->parts)) & INT64_MAX;
-    struct words arguments =
-        part->switches[PART_CONTENDED]
-            ? without_lone_workers(&part->arguments, design->topology->usable_count)
-            : part->arguments;
-    if (!request_replay(request, &arguments, error))
+    if (!request_replay(request, &part->arguments, error))
         return false;
     struct words overrides = {0};
-    struct error for_another_part;
-    for (size_t i = 0; i < design->overrides->arguments.count; i++)
-        if (request_takes(request, design->overrides->arguments.items[i], &for_another_part) &&
-            !is_budget(design->overrides->arguments.items[i]))
-            words_add(&overrides, design->overrides->arguments.items[i]);
-    return request_replay(request, &overrides, error) &&
+    struct words subjects = {0};
+    for (size_t i = 0; i < design->overrides->arguments.count; i++) {
+        const char *argument = design->overrides->arguments.items[i];
+        if (!takes_override(request, argument))
+            continue;
+        words_add_once(&design->taken, argument);
+        words_add(&subjects, argument_subject(argument));
+        if (!is_budget(argument))
+            words_add(&overrides, argument);
+    }
+    struct words arguments = {0};
+    for (size_t i = 0; i < part->arguments.count; i++)
+        if (!words_contain(&subjects, argument_subject(part->arguments.items[i])))
+            words_add(&arguments, part->arguments.items[i]);
+    if (part->switches[PART_CONTENDED])
+        arguments = without_lone_workers(&arguments, design->topology->usable_count);
+    *request = request_empty(design->overrides->sources);
+    request->part = part->name;
+    uint64_t seed = (design->seed + (uint64_t)(part - design->study->parts)) & INT64_MAX;
+    return request_replay(request, &arguments, error) &&
+           request_replay(request, &overrides, error) &&
            request_set(request, "seed", keep_format("%" PRIu64, seed), error);
+}
+
+static bool applies(const struct study_design *design, const struct study_part *part)
+{
+    return (!part->with || request_option(design->overrides, part->with)) &&
+           !(part->without && request_option(design->overrides, part->without));
+}
+
+static struct error lack_of_options(const struct study *study)
+{
+    struct words options = {0};
+    for (size_t i = 0; i < study->part_count; i++)
+        if (study->parts[i].with)
+            words_add_once(&options, keep_format("--%s", study->parts[i].with));
+    struct error lack;
+    error_set(&lack, "it needs %s",
+              options.count ? words_in_prose(&options, "or") : "fewer options");
+    return lack;
 }
 
 static struct part_record part_record_of(const struct study_part *part, const char *unanswered)
@@ -78,6 +119,7 @@ static struct part_record part_record_of(const struct study_part *part, const ch
         .interaction = part->switches[PART_INTERACTION],
         .ranking = part->switches[PART_RANKING],
         .challenge = part->switches[PART_CHALLENGE],
+        .supporting = part->switches[PART_SUPPORTING],
     };
 }
 
@@ -95,7 +137,8 @@ static bool is_affordable(const struct study_design *design, const struct study_
 {
     double total_share = 0;
     for (size_t i = 0; i < design->study->part_count; i++)
-        total_share += design->study->parts[i].share;
+        total_share +=
+            applies(design, &design->study->parts[i]) ? design->study->parts[i].share : 0;
     double round_ns =
         (double)plan_round_ns(plan) - (1 - SMALLEST_OPTIONAL_SCALE) * windows_ns(plan);
     double needed_ns = WANTED_ROUNDS * round_ns * total_share / part->share;
@@ -117,6 +160,8 @@ static bool plan_parts(struct study_design *design, struct error *error)
     struct error first_cause = {{0}};
     for (const struct study_part *part = study->parts; part < study->parts + study->part_count;
          part++) {
+        if (!applies(design, part))
+            continue;
         struct request request;
         bool requested = request_of_part(design, part, &request, &cause);
         /* What the user has installed is no fault of the study's file. */
@@ -138,6 +183,8 @@ static bool plan_parts(struct study_design *design, struct error *error)
     for (size_t i = 0; i < design->plan_count; i++)
         design->shares[i] /= total_share;
     design->impossible = design->plan_count == 0;
+    if (design->record.part_count == 0)
+        first_cause = lack_of_options(study);
     return !design->impossible || FAIL(error, "%s: %s", study->source, first_cause.message);
 }
 
@@ -200,15 +247,16 @@ static struct study_record study_record_of(const struct study_design *design)
 
 bool design_study(struct study_design *design, struct error *error)
 {
+    design->budget_ns = design->overrides->budget_ns == AUTOMATIC ? design->study->default_budget_ns
+                                                                  : design->overrides->budget_ns;
     double budget_ns = (double)design->budget_ns;
     design->seed = request_seed(design->overrides);
     if (design->budget_ns >= LEAST_BUDGET_TO_CONFIRM_NS)
         design->confirm_ns =
             MIN(MAX((int64_t)(budget_ns * CONFIRMATION_SHARE), SHORTEST_CONFIRMATION_NS),
                 LONGEST_CONFIRMATION_NS);
-    design->pgbench_ns =
-        design->study->pgbench ? MIN((int64_t)(budget_ns * PGBENCH_SHARE), LONGEST_PGBENCH_NS) : 0;
-    design->sweep_ns = design->budget_ns - design->confirm_ns - design->pgbench_ns -
+
+    design->sweep_ns = design->budget_ns - design->confirm_ns -
                        MIN((int64_t)(budget_ns * REPORT_SHARE), LONGEST_REPORT_NS);
     design->record = study_record_of(design);
     return plan_parts(design, error) && fit_to_budget(design, error);

@@ -2,16 +2,19 @@
 
 #include "harness/catalog/catalog.h"
 #include "harness/catalog/params.h"
+#include "harness/results/statement_rates.h"
 #include "harness/support/memory.h"
 #include "harness/support/quantity.h"
 #include "harness/support/text_file.h"
 
 #include <string.h>
 
+#define DEFAULT_BUDGET_NS (120 * NS_PER_S)
+#define STATEMENTS_SHARE 0.15
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_"
 
-const char *const part_switch_names[] = {"optional", "contended", "interaction",
-                                         "ranking",  "challenge", NULL};
+const char *const part_switch_names[] = {"optional",  "contended",  "interaction", "ranking",
+                                         "challenge", "supporting", NULL};
 
 struct parser {
     struct study *study;
@@ -59,7 +62,8 @@ static bool set_switch(bool *state, const char *key, const char *text, struct er
 static bool check_key(const char *key, struct error *error)
 {
     struct words keys = words_of((const char *const[]){"title", "question", "limit", "published",
-                                                       "share", "if-available", "pgbench", NULL});
+                                                       "share", "if-available", "pgbench", "with",
+                                                       "without", "default-budget", NULL});
     struct words options = request_option_names();
     for (size_t i = 0; i < options.count; i++)
         words_add(&keys, options.items[i]);
@@ -90,6 +94,12 @@ static bool set_in_part(struct study_part *part, const char *key, const char *te
 {
     if (strcmp(key, "share") == 0)
         return parse_real(text, 0.001, 1000, &part->share, error) || FAIL_WITHIN(error, "share");
+    if (strcmp(key, "with") == 0 || strcmp(key, "without") == 0) {
+        struct words options = request_option_names();
+        size_t position = 0;
+        *(strcmp(key, "with") == 0 ? &part->with : &part->without) = keep_text(text);
+        return words_choose(&options, "option", text, &position, error);
+    }
     if (strcmp(key, "if-available") == 0)
         return add_available(part, text, error);
     for (size_t i = 0; i < PART_SWITCH_COUNT; i++)
@@ -112,6 +122,8 @@ static bool set(struct parser *parser, const char *key, const char *text, struct
         return words_split(&study->published, text, error);
     if (strcmp(key, "pgbench") == 0)
         return set_switch(&study->pgbench, key, text, error);
+    if (strcmp(key, "default-budget") == 0)
+        return parse_time(text, NS_PER_S, LONGEST_BUDGET_NS, &study->default_budget_ns, error);
     if (strcmp(key, "limit") != 0)
         return set_in_part(part ? part : &parser->common, key, text, error);
     words_add(&study->limits, keep_text(text));
@@ -137,10 +149,30 @@ static const char *name_of_source(const char *source)
     return keep_format("%.*s", (int)(*file ? 1 + strcspn(file + 1, ".") : 0), file);
 }
 
+static void add_statements_part(struct study *study)
+{
+    double total_share = 0;
+    for (size_t i = 0; i < study->part_count; i++) {
+        if (strcmp(study->parts[i].name, STATEMENTS_PART) == 0)
+            return;
+        total_share += study->parts[i].share;
+    }
+    *APPEND(study->parts, study->part_count) = (struct study_part){
+        .name = STATEMENTS_PART,
+        .question = "How long does a real statement take, and what does recording it cost?",
+        .share = STATEMENTS_SHARE * total_share,
+        .switches = {[PART_SUPPORTING] = true},
+        .arguments = WORDS("--workload=pgbench", "--set=pgss=off,on,planning", "--compare=pgss"),
+    };
+}
+
 struct study *study_parse(const char *source, const char *text, size_t length, struct error *error)
 {
     struct study *study = KEEP(struct study, 1);
-    *study = (struct study){.name = name_of_source(source), .source = source, .text = text};
+    *study = (struct study){.name = name_of_source(source),
+                            .source = source,
+                            .text = text,
+                            .default_budget_ns = DEFAULT_BUDGET_NS};
     struct parser parser = {study, {.name = "main", .line_number = 1, .share = 1}};
     FILE *stream = allocated(fmemopen((char *)text, length, "r"));
     bool ok = read_lines(stream, source, MAX_STUDY_BYTES, parse_line, &parser, error);
@@ -149,6 +181,8 @@ struct study *study_parse(const char *source, const char *text, size_t length, s
         ok = FAIL(error, "%s: a study needs a line 'question = ...' before its first part", source);
     if (study->part_count == 0)
         *APPEND(study->parts, study->part_count) = parser.common;
+    if (study->pgbench)
+        add_statements_part(study);
     study->title = study->title ? study->title : study->name;
     return ok ? study : NULL;
 }

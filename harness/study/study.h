@@ -15,6 +15,7 @@ enum part_switch {
     PART_INTERACTION,
     PART_RANKING,
     PART_CHALLENGE,
+    PART_SUPPORTING,
     PART_SWITCH_COUNT
 };
 extern const char *const part_switch_names[PART_SWITCH_COUNT + 1];
@@ -25,6 +26,8 @@ struct study_part {
     const char *question;
     double share; /* of the budget, relative to the other parts */
     bool switches[PART_SWITCH_COUNT];
+    const char *with;       /* it is part of the study only with this option, or NULL */
+    const char *without;    /* and only without this one */
     struct words arguments; /* as in a request */
 };
 
@@ -36,7 +39,8 @@ struct study {
     const char *question;
     struct words limits;
     struct words published;
-    bool pgbench; /* it begins by timing real statements on each server */
+    bool pgbench; /* it has a part that times real statements on each server */
+    int64_t default_budget_ns;
     struct study_part *parts;
     size_t part_count;
 };

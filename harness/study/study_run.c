@@ -1,10 +1,9 @@
 #include "harness/study/study_run.h"
 
 #include "harness/process/events.h"
+#include "harness/results/statement_rates.h"
 #include "harness/run/budget.h"
 #include "harness/run/rounds.h"
-#include "harness/sources/postgres/backends.h"
-#include "harness/sources/postgres/pgbench.h"
 #include "harness/study/confirmation.h"
 #include "harness/support/memory.h"
 
@@ -55,29 +54,29 @@ static bool confirm_headlines(struct session *session, const struct study_design
     return ok;
 }
 
-/* First of all, so that the header can hold the figures. An interrupt is no failure. */
-static bool time_statements(struct session *session, struct study_design *design,
-                            struct error *error)
+/* The format promises them in the header, which is written before they are known. */
+static bool save_statement_rates(struct session *session, struct study_design *design,
+                                 struct error *error)
 {
-    void *backends = session_source_state(session, &backend_source);
-    return !backends ||
-           pgbench_measure(backends, session->topology, session->origin_ns + design->pgbench_ns,
-                           &design->record, error) ||
-           events_interrupt();
+    const struct run_record *run = journal_read(&session->journal, error);
+    if (run)
+        find_statement_rates(run, &design->record);
+    return run &&
+           journal_replace_header(&session->journal,
+                                  session_header(session, design->plans, &design->record), error);
 }
 
 static bool run_parts(struct session *session, void *state, struct error *error)
 {
     struct study_design *design = state;
-    if (!session_open(session, design->plans, design->plan_count, NULL, error))
-        return false;
-    bool ok = design->pgbench_ns == 0 || time_statements(session, design, error);
-    session->origin_ns = lb_now_ns();
-    ok = ok &&
-         session_write_header(session, design->plans, design->plan_count, &design->record, error) &&
-         run_within_budget(session, design->plans, design->plan_count, error);
-    return ok && (design->confirm_ns == 0 || events_interrupt() ||
-                  confirm_headlines(session, design, error));
+    return session_open(session, design->plans, design->plan_count, NULL, error) &&
+           session_write_header(session, design->plans, design->plan_count, &design->record,
+                                error) &&
+           run_within_budget(session, design->plans, design->plan_count, error) &&
+           (design->confirm_ns == 0 || events_interrupt() ||
+            confirm_headlines(session, design, error)) &&
+           (!design->study->pgbench || events_interrupt() ||
+            save_statement_rates(session, design, error));
 }
 
 bool study_run(struct execution *execution, struct study_design *design, struct error *error)

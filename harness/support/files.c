@@ -3,9 +3,11 @@
 #include "harness/support/memory.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 const char *absolute_path(const char *path)
 {
@@ -42,4 +44,30 @@ bool make_folders(const char *path, struct error *error)
             mkdir(keep_format("%.*s", (int)length, path), 0777) != 0 && errno != EEXIST)
             return FAIL(error, "cannot make the folder %s: %s", path, strerror(errno));
     return true;
+}
+
+const char *cache_folder(const char *name, struct error *error)
+{
+    const char *base = getenv("XDG_CACHE_HOME");
+    const char *home = getenv("HOME");
+    if (!base || *base != '/')
+        base = home && *home ? keep_format("%s/.cache", home) : NULL;
+    if (!base) {
+        error_set(error, "builds and logs need a cache folder: set XDG_CACHE_HOME or HOME");
+        return NULL;
+    }
+    const char *path = keep_format("%s/lockbench/%s", base, name);
+    return make_folders(path, error) ? path : NULL;
+}
+
+const char *save_log(const char *text)
+{
+    struct error error;
+    const char *folder = cache_folder("logs", &error);
+    char *path = keep_format("%s/XXXXXX.log", folder ?: "");
+    int file = folder ? mkstemps(path, (int)strlen(".log")) : -1;
+    bool saved = file >= 0 && dprintf(file, "%s", text) >= 0;
+    if (file >= 0)
+        close(file);
+    return saved ? keep_format("the log is %s", path) : "the log could not be saved";
 }

@@ -10,5 +10,9 @@ const char *absolute_path(const char *path);
 struct words distinguishing_ends(const struct words *paths);
 /* With any missing parents. */
 bool make_folders(const char *path, struct error *error);
+/* A folder of ours in the user's cache, which is made if need be, or NULL. */
+const char *cache_folder(const char *name, struct error *error);
+/* Keeps the text beyond the run, and returns a clause that says where. */
+const char *save_log(const char *text);
 
 #endif

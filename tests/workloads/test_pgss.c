@@ -12,7 +12,7 @@ static void right_runs_pass_with_every_lock_shape(void)
         "",
         "track_planning=on readers=2",
         "entries=3 skew=10 outer_lock=off readers=1",
-        "entries=1000 skew=0 track_planning=on",
+        "entries=1000 skew=0 track_planning=on literals=on",
     };
     for (size_t lock = 0; lock < sizeof(locks) / sizeof(locks[0]); lock++) {
         for (size_t setting = 0; setting < sizeof(settings) / sizeof(settings[0]); setting++) {
@@ -63,10 +63,11 @@ static void only_wide_locks_change_the_layout(void)
     expect_layout("entries=2", WIDE_LOCK, 512, 768);
 }
 
-static void older_versions_have_narrower_entries(void)
+static void each_version_has_its_own_width(void)
 {
     expect_layout("version=15", NARROW_LOCK, 352, 360);
     expect_layout("version=17", NARROW_LOCK, 400, 408);
+    expect_layout("version=19", NARROW_LOCK, 440, 448);
 }
 
 static void worker_state_does_not_grow_with_the_table(void)
@@ -93,7 +94,9 @@ static void expect_acquisitions(const char *settings, uint64_t outer, uint64_t i
 static void a_statement_takes_the_locks_that_postgres_takes(void)
 {
     expect_acquisitions("", 1, 1);
-    expect_acquisitions("track_planning=on", 3, 2);
+    expect_acquisitions("literals=on", 2, 1);
+    expect_acquisitions("track_planning=on", 2, 2);
+    expect_acquisitions("literals=on track_planning=on", 3, 2);
     expect_acquisitions("track_planning=on outer_lock=off", 0, 2);
 }
 
@@ -121,6 +124,7 @@ static void a_recording_changes_the_full_width(void)
     expect_fields_updated("version=15", 23);
     expect_fields_updated("version=17", 25);
     expect_fields_updated("", 28);
+    expect_fields_updated("version=19", 30);
 }
 
 static void expect_zipf(uint32_t count, double skew)
@@ -181,6 +185,7 @@ static void damage_to_any_counter_is_caught(void)
         expect_any_damage_caught(designs[design], "track_planning=on version=15", 39);
         expect_any_damage_caught(designs[design], "track_planning=on version=17", 43);
         expect_any_damage_caught(designs[design], "track_planning=on", 46);
+        expect_any_damage_caught(designs[design], "track_planning=on version=19", 48);
     }
 }
 
@@ -237,7 +242,7 @@ static void a_missing_lock_loses_a_call(void)
 
 static void a_copy_torn_at_any_point_is_inconsistent(void)
 {
-    struct rig *rig = rig_start("pgss", 1, NARROW_LOCK, "");
+    struct rig *rig = rig_start("pgss", 1, NARROW_LOCK, "version=19");
     rig_rounds(rig, 100);
     struct pgss_counters before = *counters_of(rig, 0);
     rig_step(rig, 0);
@@ -291,7 +296,7 @@ int main(void)
         TEST_CASE(concurrent_run_passes),
         TEST_CASE(rounding_over_a_long_run_is_tolerated),
         TEST_CASE(only_wide_locks_change_the_layout),
-        TEST_CASE(older_versions_have_narrower_entries),
+        TEST_CASE(each_version_has_its_own_width),
         TEST_CASE(worker_state_does_not_grow_with_the_table),
         TEST_CASE(a_statement_takes_the_locks_that_postgres_takes),
         TEST_CASE(a_recording_changes_the_full_width),

@@ -205,7 +205,7 @@ static void merging_and_deriving_stay_within_the_rounding_bound(void)
 static void local_memory_is_bounded(void)
 {
     struct rig *rig = rig_plan("pgss", 1024, NARROW_LOCK, "update=local entries=1000000");
-    CU_ASSERT(rig->workload->worker_state_size(&rig->trial) <= 420000);
+    CU_ASSERT(rig->workload->worker_state_size(&rig->trial) <= 436000);
     rig_free(rig);
 }
 

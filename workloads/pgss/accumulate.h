@@ -55,7 +55,7 @@ PGSS_SPECIALISED void pgss_add_resources(volatile struct pgss_counters *counters
         counters->tail[field].count += sample->wal[field - shape.wal];
 #pragma GCC unroll 16
     for (size_t field = shape.parallel; field < shape.end; field++)
-        counters->tail[field].count += sample->parallel_workers[field - shape.parallel];
+        counters->tail[field].count += sample->closing_counts[field - shape.parallel];
 }
 
 PGSS_SPECIALISED void pgss_accumulate(struct lb_worker *worker, struct pgss_counters *counters,

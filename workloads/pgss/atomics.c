@@ -68,7 +68,7 @@ void pgss_add_atomically(struct lb_worker *worker, struct pgss_counters *counter
     for (size_t field = shape->wal; field < shape->jit; field++)
         add_count(&counters->tail[field].count, sample->wal[field - shape->wal]);
     for (size_t field = shape->parallel; field < shape->end; field++)
-        add_count(&counters->tail[field].count, sample->parallel_workers[field - shape->parallel]);
+        add_count(&counters->tail[field].count, sample->closing_counts[field - shape->parallel]);
 }
 
 double pgss_scale_atomically(double *field, double factor)

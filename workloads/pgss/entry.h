@@ -1,4 +1,4 @@
-/* A statement's entry, with every field at its offset in pg_stat_statements 15, 17 or 18. */
+/* A statement's entry, with every field at its offset in pg_stat_statements 15, 17, 18 or 19. */
 #ifndef LOCKBENCH_WORKLOADS_PGSS_ENTRY_H
 #define LOCKBENCH_WORKLOADS_PGSS_ENTRY_H
 
@@ -8,14 +8,14 @@
 #include <stdint.h>
 
 enum pgss_phase { PGSS_PLAN, PGSS_EXECUTE, PGSS_PHASES };
-enum pgss_version { PGSS_15, PGSS_17, PGSS_18 };
+enum pgss_version { PGSS_15, PGSS_17, PGSS_18, PGSS_19 };
 
 enum {
     PGSS_BLOCK_COUNTS = 10,
     PGSS_MAX_IO_TIMES = 6,
     PGSS_MAX_WAL_COUNTS = 4,
-    PGSS_MAX_PARALLEL_COUNTS = 2,
-    PGSS_MAX_TAIL_FIELDS = 23,
+    PGSS_MAX_CLOSING_COUNTS = 4,
+    PGSS_MAX_TAIL_FIELDS = 25,
 };
 
 #define PGSS_INITIAL_USAGE 1.0
@@ -54,14 +54,14 @@ struct pgss_entry {
 
 _Static_assert(sizeof(struct pgss_key) == 24, "the key has 24 bytes");
 _Static_assert(offsetof(struct pgss_entry, counters) == 24, "the counters adjoin the key");
-_Static_assert(sizeof(struct pgss_counters) == 46 * sizeof(uint64_t), "18 has 46 counters");
+_Static_assert(sizeof(struct pgss_counters) == 48 * sizeof(uint64_t), "19 has 48 counters");
 
 /* Where each group starts in the tail, and so where the one before it ends. I/O times are first. */
 struct pgss_shape {
     size_t usage;
     size_t wal;
-    size_t jit; /* never written: no statement here is compiled */
-    size_t parallel;
+    size_t jit;      /* never written: no statement here is compiled */
+    size_t parallel; /* two counts of parallel workers and, from 19, two of cached plans */
     size_t end;
     size_t metadata_bytes; /* where the query text is and, from 17, two timestamps */
 };
@@ -74,8 +74,12 @@ static inline struct pgss_shape pgss_shape_of(enum pgss_version version)
     if (version == PGSS_17)
         return (struct pgss_shape){
             .usage = 6, .wal = 7, .jit = 10, .parallel = 20, .end = 20, .metadata_bytes = 32};
-    return (struct pgss_shape){
-        .usage = 6, .wal = 7, .jit = 11, .parallel = 21, .end = 23, .metadata_bytes = 32};
+    return (struct pgss_shape){.usage = 6,
+                               .wal = 7,
+                               .jit = 11,
+                               .parallel = 21,
+                               .end = version == PGSS_18 ? 23 : 25,
+                               .metadata_bytes = 32};
 }
 
 static inline size_t pgss_counter_bytes(struct pgss_shape shape)

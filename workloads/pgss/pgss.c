@@ -18,6 +18,8 @@ enum {
     PARAM_PENDING,
     PARAM_VERSION,
     PARAM_CAPACITY,
+    PARAM_LITERALS,
+
 };
 
 static const struct lb_param params[] = {
@@ -35,7 +37,7 @@ static const struct lb_param params[] = {
                     .minimum = 0,
                     .maximum = 10},
     [PARAM_TRACK_PLANNING] = {.name = "track_planning",
-                              .summary = "also look the statement up and record its planning",
+                              .summary = "also record the statement's planning",
                               .type = LB_PARAM_CHOICE,
                               .default_text = "off",
                               .choices = LB_OFF_ON},
@@ -76,7 +78,7 @@ static const struct lb_param params[] = {
                        .summary = "the PostgreSQL version whose fields an entry has",
                        .type = LB_PARAM_CHOICE,
                        .default_text = "18",
-                       .choices = (const char *const[]){"15", "17", "18", NULL}},
+                       .choices = (const char *const[]){"15", "17", "18", "19", NULL}},
     [PARAM_CAPACITY] = {.name = "capacity",
                         .summary =
                             "entries that the table holds; with more statements, misses evict",
@@ -84,6 +86,11 @@ static const struct lb_param params[] = {
                         .default_text = "5000",
                         .minimum = 100,
                         .maximum = 1000000},
+    [PARAM_LITERALS] = {.name = "literals",
+                        .summary = "the statement has literals, so parsing it also looks it up",
+                        .type = LB_PARAM_CHOICE,
+                        .default_text = "off",
+                        .choices = LB_OFF_ON},
     {.name = NULL},
 };
 
@@ -183,6 +190,7 @@ static int set_up(const struct lb_trial *trial, struct lb_findings *findings)
         .update = setting(trial, PARAM_UPDATE),
         .version = setting(trial, PARAM_VERSION),
         .outer = setting(trial, PARAM_OUTER_LOCK),
+        .literals = setting(trial, PARAM_LITERALS),
         .track_planning = setting(trial, PARAM_TRACK_PLANNING),
         .evicts = evicts(trial),
         .has_readers = trial->helpers > 0,
@@ -191,8 +199,8 @@ static int set_up(const struct lb_trial *trial, struct lb_findings *findings)
         .turnover = at_offset(shared, layout.turnover_offset),
         .lock_test = at_offset(shared, layout.lock_test_offset),
     };
-    shared->stock =
-        shared->update == PGSS_UPDATE_LOCK && shared->version == PGSS_18 && !shared->track_planning;
+    shared->stock = shared->update == PGSS_UPDATE_LOCK && shared->version == PGSS_18 &&
+                    !shared->track_planning && !shared->literals;
     shared->turnover->evicted =
         (struct pgss_ledger){.tallies = {PGSS_EMPTY_TALLY, PGSS_EMPTY_TALLY}};
     for (uint32_t worker = 0; worker < trial->workers; worker++)

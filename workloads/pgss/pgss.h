@@ -19,6 +19,7 @@ struct pgss_shared {
     enum pgss_update update;
     enum pgss_version version;
     enum pgss_outer outer;
+    bool literals;
     bool track_planning;
     bool evicts;
     bool has_readers;

@@ -73,6 +73,8 @@ PGSS_SPECIALISED bool record_by(struct lb_worker *worker, const struct pgss_key 
     const struct pgss_shared *shared = worker->shared;
     if (shared->version == PGSS_18)
         return record_as(worker, key, phase, update, PGSS_18);
+    if (shared->version == PGSS_19)
+        return record_as(worker, key, phase, update, PGSS_19);
     if (shared->version == PGSS_17)
         return record_as(worker, key, phase, update, PGSS_17);
     return record_as(worker, key, phase, update, PGSS_15);
@@ -115,9 +117,9 @@ PGSS_SPECIALISED bool run_statement(struct lb_worker *worker, bool stock)
                                     lb_random(&worker->random));
     struct pgss_key key = pgss_key_of(statement);
 
-    bool found = true;
-    if (!stock && shared->track_planning)
-        found = look_up(worker, &key) && record_any(worker, &key, PGSS_PLAN);
+    bool found = stock || !shared->literals || look_up(worker, &key);
+    if (found && !stock && shared->track_planning)
+        found = record_any(worker, &key, PGSS_PLAN);
     if (found)
         found = stock ? record_as(worker, &key, PGSS_EXECUTE, PGSS_UPDATE_LOCK, PGSS_18)
                       : record_any(worker, &key, PGSS_EXECUTE);

@@ -13,7 +13,7 @@ const struct pgss_sample pgss_constant_sample = {
     .io_ns = {IO_UNIT_NS, 3 * IO_UNIT_NS, 5 * IO_UNIT_NS, 7 * IO_UNIT_NS, 9 * IO_UNIT_NS,
               11 * IO_UNIT_NS},
     .wal = {1, 2, 3, 4},
-    .parallel_workers = {2, 1},
+    .closing_counts = {2, 1, 1, 3},
 };
 
 /* False for NaN. */
@@ -100,9 +100,9 @@ static const char *tail_inconsistency(const union pgss_field *tail, struct pgss_
         if (tail[field].count != 0)
             return "JIT counter";
     }
-    if (!are_multiples(&tail[shape.parallel], each->parallel_workers, shape.end - shape.parallel,
+    if (!are_multiples(&tail[shape.parallel], each->closing_counts, shape.end - shape.parallel,
                        recordings))
-        return "parallel worker count";
+        return "count of parallel workers or cached plans";
     return NULL;
 }
 

@@ -22,7 +22,7 @@ struct pgss_sample {
     uint64_t blocks[PGSS_BLOCK_COUNTS];
     int64_t io_ns[PGSS_MAX_IO_TIMES];
     uint64_t wal[PGSS_MAX_WAL_COUNTS];
-    uint64_t parallel_workers[PGSS_MAX_PARALLEL_COUNTS];
+    uint64_t closing_counts[PGSS_MAX_CLOSING_COUNTS];
 };
 
 /* The part that all recordings have in common. */

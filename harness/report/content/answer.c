@@ -103,7 +103,7 @@ static void add_open(struct answer *answer, const struct analysis *analysis, boo
     double bound = 1.001;
     for (size_t i = 0; i < analysis->comparison_count; i++) {
         const struct comparison *row = analysis->comparisons[i];
-        if (row->regime || confirmed_part(run, row->contender->record->identity.part) ||
+        if (row->regime || !bears_on_answer(run, row->contender->record->identity.part) ||
             !row->baseline->ranked || !row->contender->ranked)
             continue;
         total++;
@@ -151,7 +151,7 @@ static void add_ceiling(struct answer *answer, const struct questions *questions
          question < questions->items + questions->count; question++) {
         for (size_t i = 0; i < question->analysis.group_count; i++) {
             const struct cell_summary *best = question->ranking.leaders[i].best;
-            double share = best && best->run->metric == THROUGHPUT && compares_locks(best->record)
+            double share = best && is_throughput(best->run->metric) && compares_locks(best->record)
                                ? ceiling_share(best)
                                : NAN;
             if (isnan(share))
@@ -189,8 +189,9 @@ static void add_study_findings(struct answer *answer, const struct parts *parts)
     for (const struct part *part = parts->items; part < parts->items + parts->count; part++) {
         if (*part->name && !part->confirms && part->analysis.group_count == 0)
             words_add(&unanswered, part->name);
-        struct interactions all =
-            part->interaction ? interactions_of(&part->analysis) : (struct interactions){0};
+        struct interactions all = part->interaction && !part->supporting
+                                      ? interactions_of(&part->analysis)
+                                      : (struct interactions){0};
         settings += all.count;
         for (size_t i = 0; i < all.count; i++)
             interacting += all.items[i].of_ratios.verdict <= VERDICT_SLOWER;
@@ -221,8 +222,9 @@ static void add_delay_limit(struct answer *answer, const struct run_record *run)
     struct words delays = delay_instructions_of(run);
     bool some_without = false;
     for (size_t i = 0; i < run->cell_count; i++)
-        some_without |= strcmp(run->cells[i]->delay_instruction ?: "", "none") == 0 &&
-                        cell_total(run->cells[i], TALLY_SPINS) > 0;
+        some_without |=
+            strcmp(run->cells[i]->delay_instruction ?: "", "none") == 0 &&
+            (cell_total(run->cells[i], TALLY_SPINS) > 0 || run->cells[i]->wait_event_count > 0);
     if (some_without && words_contain(&delays, "pause"))
         answer_add(answer, run->study ? IMPORTANT : USEFUL,
                    "On this x86-64 host the delay is PAUSE: it says nothing about ISB on Arm.");
@@ -301,6 +303,9 @@ const char *answer_of(const struct analysis *analysis, const struct questions *q
         answer_add(&answer, ESSENTIAL, "%s", figures_sentence(analysis));
     if (!challenged)
         add_open(&answer, analysis, analysis->group_count == 1 && run->cell_count == 2);
+    struct words about_servers = server_sentences(analysis);
+    for (size_t i = 0; i < about_servers.count; i++)
+        answer_add(&answer, IMPORTANT, "%s", about_servers.items[i]);
     add_delay_limit(&answer, run);
     add_ceiling(&answer, questions);
     if (reversals_of(analysis).count > 0)

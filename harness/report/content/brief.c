@@ -20,7 +20,7 @@ static const char *ceiling_text(const struct cell_summary *cell)
 
 static bool any_ceiling(const struct analysis *analysis)
 {
-    for (size_t i = 0; analysis->run->metric == THROUGHPUT && i < analysis->run->cell_count; i++)
+    for (size_t i = 0; is_throughput(analysis->run->metric) && i < analysis->run->cell_count; i++)
         if (!isnan(analysis->cells[i].ceiling))
             return true;
     return false;
@@ -84,7 +84,7 @@ static unsigned add_arms_table(struct document *document, const struct analysis 
     size_t left_out = 0;
     for (const struct group *group = analysis->groups;
          group < analysis->groups + analysis->group_count; group++) {
-        if (confirmed_part(analysis->run, group->cells[0]->record->identity.part))
+        if (!bears_on_answer(analysis->run, group->cells[0]->record->identity.part))
             continue;
         struct arm_row *rows = sorted_arms(group);
         bool fits = left_out == 0 &&
@@ -150,6 +150,7 @@ static unsigned add_table(struct document *document, const struct analysis *anal
         questions->count == 1 && analysis->comparison_count > 0 ? questions->items : NULL;
     size_t settings = only ? only->analysis.group_count : 0;
     size_t arms = only ? only->ranking.arm_count : 0;
+    analysis = only ? &only->analysis : analysis;
     if (arms > MOST_ARMS_ACROSS && settings > 1)
         return add_standings_table(document, only, most_rows);
     unsigned caveats = settings * (arms + 1) > most_rows && settings > 1
@@ -188,7 +189,8 @@ static void add_closing(struct document *document, const struct analysis *analys
 {
     const struct run_record *run = analysis->run;
     struct words delays = delay_instructions_of(run);
-    bool lone = analysis->comparison_count == 0 && !run->study && run->cell_count > 0;
+    bool lone = analysis->comparison_count == 0 && !run->study && run->cell_count > 0 &&
+                run->plans->terms.count == 0;
     document_add(document, BLOCK_PARAGRAPH,
                  "%s in %s on %s, %s CPUs, %s%s. To %s:", counted(run->trial_count, "trial"),
                  format_time(run_seconds(run) * 1e9),
@@ -215,6 +217,7 @@ void add_brief(struct document *document, const struct analysis *analysis,
             *APPEND(document->blocks, document->block_count) = opening.blocks[i];
         if (analysis->group_count > 0)
             add_caveats(document, analysis, add_table(document, analysis, questions, rows));
+        add_real_servers(document, analysis->run);
         add_closing(document, analysis);
         if (text_line_count(document) <= most_lines)
             return;

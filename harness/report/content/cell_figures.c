@@ -143,11 +143,15 @@ static void add_waits(struct document *document, const struct analysis *analysis
     document_add(document, BLOCK_HEADING, "Waits, fairness and cost");
     add_table(document, analysis, WORDS("p50", "p99", "p99.9", "max", "fairness", "CPU/op"),
               wait_row);
-    document_add(document, BLOCK_PARAGRAPH,
-                 "Waits are timed apart from throughput, and include one reading of the clock "
-                 "(%s); with a rate, they run from an operation's planned start to its end. "
-                 "Fairness is Jain's index: 1 is even.",
-                 format_time(named_number(&analysis->run->context, "clock.read_ns")));
+    if (run_term(analysis->run, "waits", NULL))
+        document_add(document, BLOCK_PARAGRAPH, "%s Fairness is Jain's index: 1 is even.",
+                     run_term(analysis->run, "waits", NULL));
+    else
+        document_add(document, BLOCK_PARAGRAPH,
+                     "Waits are timed apart from throughput, and include one reading of the clock "
+                     "(%s); with a rate, they run from an operation's planned start to its end. "
+                     "Fairness is Jain's index: 1 is even.",
+                     format_time(named_number(&analysis->run->context, "clock.read_ns")));
 }
 
 static void add_counters(struct document *document, const struct analysis *analysis)

@@ -16,6 +16,8 @@ const char *figures_sentence(const struct analysis *analysis)
     double lowest = INFINITY;
     double highest = 0;
     bool one_series = true;
+    const char *unit =
+        keep_format(" %s", run_term(analysis->run, THROUGHPUT->name, "operations a second"));
     for (size_t i = 0; i < analysis->run->cell_count; i++) {
         const struct cell_summary *cell = &analysis->cells[i];
         if (!cell->ranked)
@@ -26,18 +28,17 @@ const char *figures_sentence(const struct analysis *analysis)
         double rate = cell->ops_per_second.value;
         lowest = fmin(lowest, rate);
         highest = fmax(highest, rate);
-        words_add(&figures, keep_format("%s%s with %s", format_number(rate),
-                                        cell == first ? " operations a second" : "",
-                                        counted(cell->record->identity.workers, "worker")));
+        words_add(&figures,
+                  keep_format("%s%s with %s", format_number(rate), cell == first ? unit : "",
+                              members_of(cell->run, &cell->record->identity)));
     }
     if (!first)
         return "Nothing was measured that can be ranked.";
     if (one_series && figures.count <= MOST_NAMED)
         return keep_format("%s ran %s at %s.", first->lock_label, first->record->identity.workload,
                            words_in_prose(&figures, "and"));
-    return keep_format("Throughput ranged from %s to %s operations a second over %s.",
-                       format_number(lowest), format_number(highest),
-                       counted(figures.count, "cell"));
+    return keep_format("Throughput ranged from %s to %s%s over %s.", format_number(lowest),
+                       format_number(highest), unit, counted(figures.count, "cell"));
 }
 
 void add_regimes(struct document *document, const struct analysis *analysis)

@@ -84,8 +84,10 @@ void add_limits(struct document *document, const struct analysis *analysis)
     add_host_limits(document, analysis);
     struct words limits = analysis->run->study ? analysis->run->study->limits : (struct words){0};
     if (limits.count == 0)
-        words_add(&limits, "This is a microbenchmark: it measures a lock under a model of a "
-                           "workload, not a whole server.");
+        words_add(&limits,
+                  run_term(analysis->run, "limit",
+                           "This is a microbenchmark: it measures a lock under a model of a "
+                           "workload, not a whole server."));
     document_add(document, BLOCK_PARAGRAPH, "Limits of the experiment itself:");
     for (size_t i = 0; i < limits.count; i++)
         document_add(document, BLOCK_BULLET, "%s", limits.items[i]);
@@ -93,14 +95,19 @@ void add_limits(struct document *document, const struct analysis *analysis)
 
 void add_method(struct document *document, const struct analysis *analysis)
 {
+    const char *usual = "A trial starts fresh workers, warms up, measures one window, and checks "
+                        "the workload's invariant.";
     document_add(document, BLOCK_HEADING, "Method");
     document_add(
         document, BLOCK_PARAGRAPH,
-        "A trial starts fresh workers, warms up, measures one window, and checks the "
-        "workload's invariant. Each round runs the cells that are compared back to back, in a "
+        "%s Each round runs the cells that are compared back to back, in a "
         "shuffled order. A ratio is the geometric mean of the rounds' ratios of %s. Its 95%% "
         "interval is Student's on their logarithms, widened for rounds that are alike, for the "
         "errors of counting and of the clock, and for states of the host that outlast a run.%s",
+        analysis->run->cell_count == 0
+            ? usual
+            : workload_term(analysis->run, analysis->run->cells[0]->identity.workload, "trial",
+                            usual),
         analysis->run->metric->phrase,
         analysis->run->plans->sequential ? " Settled comparisons stopped early, and the intervals "
                                            "allow for the looks that this took."

@@ -24,7 +24,7 @@ const char *metric_figure(const struct metric *metric, double value)
 const char *cell_figure(const struct cell_summary *cell, const struct metric *metric)
 {
     return metric_figure(metric,
-                         metric == THROUGHPUT ? cell->ops_per_second.value : cell->judged.value);
+                         is_throughput(metric) ? cell->ops_per_second.value : cell->judged.value);
 }
 
 const char *lead_phrase(double advantage, const struct metric *metric)

@@ -51,7 +51,10 @@ static void add_our_ratio(struct series_rows *rows, const struct part *part,
     if (ratio.count > 0)
         add_to_series(
             rows,
-            keep_format("This host, a microbenchmark%s%s", *part->title ? ": " : "", part->title),
+            keep_format("This host, %s%s%s",
+                        workload_term(contender->run, contender->record->identity.workload, "kind",
+                                      "a microbenchmark"),
+                        *part->title ? ": " : "", part->title),
             keep_format("%s%s", contender->setting_label, lock_settings),
             contender->record->identity.workers,
             caveats.count ? keep_format("%s [%s]", text, words_join(&caveats, ", ")) : text);
@@ -114,7 +117,9 @@ static void add_pair(struct document *document, const struct analysis *analysis,
                      struct published_pair pair, struct citations *citations)
 {
     struct series_rows ours = our_rows(analysis, pair);
-    if (ours.count == 0)
+    /* A study of whole servers is of the same kind as the published ones, whatever it compares. */
+    bool alike = citations->wanted && run_operation_of(analysis->run, "pgbench");
+    if (ours.count == 0 && !alike)
         return;
     bool first = citations->sources.count == 0;
     struct series_rows theirs = their_rows(pair, citations);

@@ -88,7 +88,11 @@ unsigned add_ratio_table(struct document *document, const struct analysis *analy
                      : keep_format(", in the %zu of %zu settings with the largest effects", count,
                                    analysis->group_count));
     view.narrow = view.contenders.count == 3;
-    struct words headings = WORDS("workers", view.narrow ? NULL : view.metric->heading);
+    struct words headings = WORDS(
+        keep_format("%ss", workload_term(analysis->run,
+                                         analysis->groups->cells[0]->record->identity.workload,
+                                         "member", "worker")),
+        view.narrow ? NULL : view.metric->heading);
     for (size_t i = 0; i < view.contenders.count; i++)
         words_add(&headings, view.contenders.items[i]);
     view.table = document_add_table(document, view.narrow ? "l" : "lrl", headings);

@@ -30,7 +30,12 @@ void add_challenge_answer(struct document *document, const struct part *parts, s
 void add_limits(struct document *document, const struct analysis *analysis);
 void add_host_limits(struct document *document, const struct analysis *analysis);
 void add_method(struct document *document, const struct analysis *analysis);
-/* The servers, each model against its real lock, and pgbench. */
+/* What pgbench ran against, with its settings. */
+void add_real_servers(struct document *document, const struct run_record *run);
+/* Whether the server's locks were contended, and whether a model agrees with it. */
+struct words server_sentences(const struct analysis *analysis);
+void add_wait_events(struct document *document, const struct analysis *analysis);
+/* The servers, each model against its real lock, and the think time that matches. */
 void add_servers(struct document *document, const struct analysis *analysis);
 /* How the models compare with the real locks, or NULL if the run has no such pairs. */
 const char *models_sentence(const struct analysis *analysis);

@@ -1,6 +1,7 @@
 /* What a run on servers adds to a report. */
 #include "harness/report/content/phrases.h"
 #include "harness/report/content/sections.h"
+#include "harness/results/statement_rates.h"
 #include "harness/support/memory.h"
 
 #include <math.h>
@@ -11,13 +12,12 @@
 
 /* Each real lock, and then its model. */
 enum role { REAL_SPINLOCK, MODEL_SPINLOCK, REAL_LWLOCK, MODEL_LWLOCK, ROLE_COUNT };
-static const char *const lock_names[ROLE_COUNT] = {"postgres-spinlock", "ttas-isb",
-                                                   "postgres-lwlock", "lwlock"};
 
 enum answer { YES, UNSURE, NO, ANSWER_COUNT };
 static const char *const answer_words[ANSWER_COUNT] = {"yes", "unsure", "no"};
 
 struct tallies {
+    struct words spinlock_models;
     size_t spinlock[ANSWER_COUNT];
     size_t lwlock[ANSWER_COUNT];
     size_t order[ANSWER_COUNT];
@@ -25,6 +25,12 @@ struct tallies {
 
 static bool find_roles(const struct group *group, const struct cell_summary *cells[ROLE_COUNT])
 {
+    const char *server = named_text(&group->cells[0]->record->identity.params, "server", "A");
+    const char *const lock_names[ROLE_COUNT] = {
+        "postgres-spinlock",
+        named_text(&group->cells[0]->run->context, keep_format("spinlock_models.%s", server),
+                   "ttas-isb"),
+        "postgres-lwlock", "lwlock"};
     for (enum role role = 0; role < ROLE_COUNT; role++) {
         cells[role] = NULL;
         for (size_t i = group->cell_count; i-- > 0;)
@@ -73,6 +79,7 @@ static struct words row_of(const struct cell_summary *const cells[ROLE_COUNT],
     int agreement = side_of(&real) * side_of(&modelled);
     enum answer order = agreement > 0 ? YES : agreement < 0 ? NO : UNSURE;
     tallies->order[order]++;
+    words_add_once(&tallies->spinlock_models, cells[MODEL_SPINLOCK]->record->identity.primitive);
     return WORDS(keep_format("%u", cells[0]->record->identity.workers),
                  judged(&spinlock, tallies->spinlock), judged(&lwlock, tallies->lwlock),
                  answer_words[order]);
@@ -98,17 +105,18 @@ static const char *add_models(struct document *document, const struct analysis *
         table = table
                     ?: document_add_table(
                            document, "rl",
-                           WORDS("workers", "ttas-isb / real", "lwlock / real", "same order"));
+                           WORDS("workers", "spinlock / real", "lwlock / real", "same order"));
         if (!setting || strcmp(setting, cells[0]->setting_label) != 0)
             table_add_heading(table, setting = cells[0]->setting_label);
         table_add_row(table, row_of(cells, &tallies));
     }
     if (!table)
         return NULL;
-    return keep_format("ttas-isb is within %.0f%% of the real spinlock's throughput %s, and lwlock "
+    return keep_format("%s is within %.0f%% of the real spinlock's throughput %s, and lwlock "
                        "of the real LWLock's %s. The models rank as the real locks do %s.",
-                       100 * TOLERANCE, tally_phrase(tallies.spinlock),
-                       tally_phrase(tallies.lwlock), tally_phrase(tallies.order));
+                       words_in_prose(&tallies.spinlock_models, "or"), 100 * TOLERANCE,
+                       tally_phrase(tallies.spinlock), tally_phrase(tallies.lwlock),
+                       tally_phrase(tallies.order));
 }
 
 const char *models_sentence(const struct analysis *analysis)
@@ -139,23 +147,24 @@ static void add_pgbench(struct document *document, const struct pgbench_record *
 {
     const char *server = record->server;
     double clients = record->clients;
-    double tracked_tps = estimate_of_mode(mode_named(record, "on"), NULL).value;
-    if (!(tracked_tps > 0 && clients > 0)) {
+    /* The model adds the recording itself, so its think time is a statement without one. */
+    const struct pgbench_mode *off = mode_named(record, "off");
+    double bare_tps = estimate_of_mode(off, NULL).value;
+    if (!(bare_tps > 0 && clients > 0)) {
         document_add(document, BLOCK_PARAGRAPH, "pgbench was not run on server %s: %s.", server,
                      record->unavailable ?: "the study ended first");
         return;
     }
-    document_add(
-        document, BLOCK_PARAGRAPH,
-        "Select-only pgbench on server %s, with one client for each CPU. A backend records "
-        "a statement every %.0f us, so --workload=pgss --workers=%.0f --think=%.0fus "
-        "matches this server. Lockbench's operations a second are not transactions a "
-        "second: an operation is only the recording of a statement.",
-        server, 1e6 * clients / tracked_tps, clients, 1e6 * clients / tracked_tps);
+    document_add(document, BLOCK_PARAGRAPH,
+                 "Select-only pgbench on server %s, with one client for each CPU. Without "
+                 "pg_stat_statements, a backend runs "
+                 "a statement every %.0f us, so --workload=pgss --workers=%.0f --think=%.0fus "
+                 "matches this server. Lockbench's operations a second are not transactions a "
+                 "second: an operation is only the recording of a statement.",
+                 server, 1e6 * clients / bare_tps, clients, 1e6 * clients / bare_tps);
     struct table *table = document_add_table(
         document, "lr",
         WORDS("pg_stat_statements", "rounds", "tps", "per statement", "against off"));
-    const struct pgbench_mode *off = mode_named(record, "off");
     for (size_t i = 0; i < record->mode_count; i++) {
         const struct pgbench_mode *figures = &record->modes[i];
         struct estimate tps = estimate_of_mode(figures, NULL);
@@ -174,15 +183,21 @@ void add_servers(struct document *document, const struct analysis *analysis)
     if (servers.count == 0)
         return;
     document_add(document, BLOCK_HEADING, "Inside PostgreSQL");
-    for (size_t i = 0; i < servers.count; i++)
-        document_add(document, BLOCK_BULLET, "Server %s is %s.", servers.items[i].name,
-                     value_text(servers.items[i].value));
+    if (named_find(&run->context, "pg_source.description"))
+        add_real_servers(document, run);
+    else
+        for (size_t i = 0; i < servers.count; i++)
+            document_add(document, BLOCK_BULLET, "Server %s is %s.", servers.items[i].name,
+                         value_text(servers.items[i].value));
+    add_wait_events(document, analysis);
     const char *agreement = add_models(document, analysis);
     if (agreement)
         document_add(
             document, BLOCK_PARAGRAPH,
             "%s Yes and no need the whole 95%% interval on one side; a longer run narrows it.",
             agreement);
-    for (size_t i = 0; run->study && i < run->study->pgbench_count; i++)
-        add_pgbench(document, &run->study->pgbench[i]);
+    struct study_record study = run->study ? *run->study : (struct study_record){0};
+    find_statement_rates(run, &study);
+    for (size_t i = 0; i < study.pgbench_count; i++)
+        add_pgbench(document, &study.pgbench[i]);
 }

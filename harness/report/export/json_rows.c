@@ -18,6 +18,10 @@ json_t *cell_to_json(const struct cell_summary *cell)
     json_object_update_new(object, named_to_json(&fields));
     json_object_set_new(object, "wait_ns", percentiles_to_json(cell->waits));
     json_object_set_new(object, "measures", named_to_json(&cell->measures));
+    json_t *samples = cell->record->wait_event_count > 0 ? json_object() : json_null();
+    for (size_t i = 0; i < cell->record->wait_event_count; i++)
+        put_number(samples, cell->record->wait_samples[i].name, cell->record->wait_samples[i].sum);
+    json_object_set_new(object, "wait_samples", samples);
     put_caveats(object, cell->caveats);
     return object;
 }

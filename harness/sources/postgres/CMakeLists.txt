@@ -54,3 +54,8 @@ if(PG_CONFIG AND NOT CMAKE_CROSSCOMPILING)
     target_include_directories(lockbench_extension_lint SYSTEM PRIVATE ${server_headers})
   endif()
 endif()
+
+lockbench_file_as_c_string(${CMAKE_CURRENT_SOURCE_DIR}/build_server.sh script)
+lockbench_file_as_c_string(${PROJECT_SOURCE_DIR}/primitives/spin_park.h header)
+file(CONFIGURE OUTPUT ../../generated/server_build_texts.inc @ONLY CONTENT
+  "static const char build_script[] = @script@;\nstatic const char spin_park_header[] = @header@;\n")

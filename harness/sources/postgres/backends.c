@@ -1,11 +1,14 @@
 #include "harness/sources/postgres/backends.h"
 
+#include "harness/catalog/catalog.h"
+#include "harness/catalog/stand_ins.h"
 #include "harness/process/events.h"
-#include "harness/sources/postgres/cluster.h"
+#include "harness/sources/postgres/extension_server.h"
 #include "harness/sources/postgres/query.h"
 #include "harness/sources/workers/workers.h"
 #include "harness/support/memory.h"
 #include "harness/support/quantity.h"
+#include "primitives/postgres.h"
 #include "primitives/table.h"
 #include "workloads/table.h"
 
@@ -20,14 +23,14 @@
 
 struct backends {
     struct trial_environment environment;
-    struct cluster *clusters[MAX_SERVERS];
+    struct extension_server *servers[MAX_SERVERS];
 };
 
 static bool run_job(const struct cluster *cluster, int job, int64_t timeout_s, struct error *error)
 {
     char text[NAME_BYTES];
     snprintf(text, sizeof text, "SELECT lockbench_job(%d)", job);
-    return query_run(&(struct query){cluster->folder.path, text, timeout_s, 0}, error);
+    return query_run(cluster->folder.path, text, timeout_s, error);
 }
 
 static bool prepare(struct cluster *cluster, enum backend_job job, struct error *error)
@@ -37,14 +40,14 @@ static bool prepare(struct cluster *cluster, enum backend_job job, struct error 
 }
 
 /* Tells the cluster of the next trial, and learns how large its lock is there. */
-static bool announce_trial(struct cluster *cluster, const struct trial_spec *spec,
+static bool announce_trial(struct extension_server *server, const struct trial_spec *spec,
                            struct lb_primitive *lock, struct error *error)
 {
-    struct backend_request *request = cluster->request;
+    struct backend_request *request = server->request;
     *request = (struct backend_request){.spec = *spec};
     snprintf(request->lock_name, NAME_BYTES, "%s", spec->lock.primitive->name);
     snprintf(request->workload_name, NAME_BYTES, "%s", spec->workload->name);
-    if (!prepare(cluster, JOB_DESCRIBE_LOCK, error))
+    if (!prepare(&server->cluster, JOB_DESCRIBE_LOCK, error))
         return false;
     lock->lock_size = request->lock_size;
     lock->lock_alignment = request->lock_alignment;
@@ -66,11 +69,11 @@ static void *free_address(void)
 static bool set_up(void *state, const struct arena *arena, struct lb_findings *findings,
                    struct error *error)
 {
-    struct cluster *cluster = state;
-    struct backend_request *request = cluster->request;
+    struct extension_server *server = state;
+    struct backend_request *request = server->request;
     request->arena_base = arena->base;
     request->arena_bytes = arena->bytes;
-    if (!prepare(cluster, JOB_SET_UP, error))
+    if (!prepare(&server->cluster, JOB_SET_UP, error))
         return false;
     for (size_t i = 0; i < MIN(request->measure_count, MOST_SET_UP_MEASURES); i++)
         findings->measure(findings, request->measures[i].name, request->measures[i].value);
@@ -80,28 +83,18 @@ static bool set_up(void *state, const struct arena *arena, struct lb_findings *f
            FAIL(error, "set-up failed: %s", strerror(request->set_up_errno));
 }
 
-static void run_client(void *cluster, const struct arena *arena, uint32_t index)
+static void run_client(void *state, const struct arena *arena, uint32_t index)
 {
     struct error failure;
-    if (!run_job(cluster, (int)index, 0, &failure) &&
+    if (!run_job(&((struct extension_server *)state)->cluster, (int)index, 0, &failure) &&
         atomic_load(&arena->slots[index].state) < MEMBER_FINISHED)
         member_report_failure(arena, index, failure.message);
-}
-
-static const char *cause_of_death(const char *log)
-{
-    static const char *const signs[] = {"PANIC: ", "was terminated by", "exited with exit code"};
-    for (char *rest = keep_text(log), *line = NULL; (line = strsep(&rest, "\n"));)
-        for (size_t i = 0; i < COUNT_OF(signs); i++)
-            if (strstr(line, signs[i]))
-                return keep_format("the server's log has: %s", line);
-    return NULL;
 }
 
 /* Killing one backend may leave the server's own locks held, so the whole server goes. */
 static const char *end_backends(void *state, const struct arena *arena, const struct child *clients)
 {
-    struct cluster *cluster = state;
+    struct cluster *cluster = &((struct extension_server *)state)->cluster;
     bool clean = atomic_load(&arena->control->finished) == arena->members;
     int64_t deadline_ns = lb_now_ns() + EXIT_DEADLINE_NS;
     for (uint32_t i = 0; clean && i < arena->members; i++)
@@ -113,26 +106,21 @@ static const char *end_backends(void *state, const struct arena *arena, const st
     return cause_of_death(cluster_stop(cluster));
 }
 
-static size_t server_of(const struct plan_cell *cell)
-{
-    return (size_t)cell->spec.conditions[CONDITION_SERVER].integer;
-}
-
 static bool run(void *state, const struct plan_cell *cell, struct trial_order order,
                 struct trial_result *result, struct error *error)
 {
     struct backends *backends = state;
-    struct cluster *cluster = backends->clusters[server_of(cell)];
+    struct extension_server *server = backends->servers[server_position(cell)];
     struct trial_spec spec = trial_spec_of(&backends->environment, cell, order);
     struct lb_primitive lock = *spec.lock.primitive;
     struct arena sizes;
     arena_lay_out(&sizes, &spec, NULL);
-    if (!cluster_ensure_running(cluster, sizes.members, error) ||
-        !announce_trial(cluster, &spec, &lock, error))
+    if (!cluster_ensure_running(&server->cluster, sizes.members, error) ||
+        !announce_trial(server, &spec, &lock, error))
         return events_interrupt() != 0;
     spec.lock.primitive = &lock;
-    struct remote_members remote = {cluster, cluster->arena_file, free_address(),
-                                    set_up,  run_client,          end_backends};
+    struct remote_members remote = {server, server->arena_file, free_address(),
+                                    set_up, run_client,         end_backends};
     return trial_run(&backends->environment, &spec, &remote, result, error);
 }
 
@@ -147,39 +135,43 @@ static bool is_built_in(const struct trial_spec *spec)
     return *primitive && *workload;
 }
 
+static bool choose_model(struct plan_cell *cell, struct error *error)
+{
+    const char *name = spinlock_model_of(cell->source_data, error);
+    const struct lb_primitive *model = name ? catalog_find_primitive(name, error) : NULL;
+    return model && cell_replace_lock(cell, model, error);
+}
+
 static bool fit(struct plan_cell *cell, const struct request *request,
                 const struct topology *topology, struct error *error)
 {
-    struct words pg_configs = request_values(request, "pg-config");
-    size_t server = server_of(cell);
+    if (!cell->spec.workload->step)
+        return FAIL(error, "--isolation applies only to the models");
+    cell->source_data = installation_of_cell(cell, request, error);
+    if (!cell->source_data || !installation_can_compile(cell->source_data, error) ||
+        (cell->spec.lock.primitive == &spinlock_model_primitive && !choose_model(cell, error)))
+        return false;
+    if (primitive_unavailable(cell->spec.lock.primitive) &&
+        !is_postgres_lock(cell->identity.primitive))
+        return FAIL(error, "%s", primitive_unavailable(cell->spec.lock.primitive));
     if (!is_built_in(&cell->spec))
         return FAIL(error, "backends have only the built-in locks and workloads, and no plugins");
     if (cell->spec.conditions[CONDITION_PAGES].integer == PAGES_HUGE)
         return FAIL(error, "backends cannot be given explicit huge pages");
-    if (server >= MAX(pg_configs.count, 1))
-        return FAIL(error, "that server needs %zu installations in --pg-config", server + 1);
-    cell->source_data =
-        installation_find(pg_configs.count ? pg_configs.items[server] : NULL, error);
-    return cell->source_data &&
-           workers_fit(cell, request, topology, 8 * NS_PER_MS, 2 * NS_PER_MS, error);
+    return workers_fit(cell, request, topology, 8 * NS_PER_MS, 2 * NS_PER_MS, error);
 }
 
-/* Naming a bad installation is an error of another kind. */
 static bool is_installed(const struct request *request, struct error *error)
 {
-    size_t named = request_values(request, "pg-config").count;
-    if (named == 0 && !installation_find(NULL, error))
-        return false;
-    return named > 1 || strcmp(request->compare, condition_params[CONDITION_SERVER].name) != 0 ||
-           FAIL(error, "it needs two installations, as in --pg-config=STOCK,PATCHED");
+    return installations_are_present(request, installation_can_compile, error);
 }
 
 static void close_source(void *state)
 {
     struct backends *backends = state;
     for (size_t i = 0; i < MAX_SERVERS; i++)
-        if (backends->clusters[i])
-            cluster_destroy(backends->clusters[i]);
+        if (backends->servers[i])
+            extension_server_destroy(backends->servers[i]);
     trial_environment_close(&backends->environment);
 }
 
@@ -190,25 +182,27 @@ static void *open_source(const struct source_opening *opening, struct error *err
         return NULL;
     for (size_t i = 0; i < opening->cell_count; i++) {
         const struct installation *installation = opening->cells[i]->source_data;
-        size_t server = server_of(opening->cells[i]);
-        if (backends->clusters[server])
+        size_t server = server_position(opening->cells[i]);
+        if (backends->servers[server])
             continue;
         named_set(opening->context,
                   keep_format("servers.%s", condition_params[CONDITION_SERVER].choices[server]),
                   text_value(installation->description));
-        backends->clusters[server] =
-            cluster_create(installation, backends->environment.wakeup_descriptor, error);
-        if (!backends->clusters[server]) {
+        const char *model = spinlock_model_of(installation, error);
+        named_set(
+            opening->context,
+            keep_format("spinlock_models.%s", condition_params[CONDITION_SERVER].choices[server]),
+            text_value(model));
+        backends->servers[server] =
+            model ? extension_server_create(installation, backends->environment.wakeup_descriptor,
+                                            error)
+                  : NULL;
+        if (!backends->servers[server]) {
             close_source(backends);
             return NULL;
         }
     }
     return backends;
-}
-
-struct cluster *backends_cluster(void *state, size_t server)
-{
-    return ((struct backends *)state)->clusters[server];
 }
 
 const struct source backend_source = {

@@ -12,7 +12,4 @@
 
 extern const struct source backend_source;
 
-/* The cluster of the server in that position, in the source's state, or NULL if no cell uses it. */
-struct cluster *backends_cluster(void *state, size_t server);
-
 #endif

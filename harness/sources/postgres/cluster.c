@@ -1,10 +1,10 @@
 #include "harness/sources/postgres/cluster.h"
 
 #include "harness/process/events.h"
-#include "harness/sources/postgres/extension/files.h"
 #include "harness/sources/postgres/query.h"
 #include "harness/support/memory.h"
 #include "harness/support/quantity.h"
+#include "primitives/primitive.h"
 
 #include <errno.h>
 #include <pwd.h>
@@ -15,7 +15,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define EXTENSION_PATH "lockbench.so"
 #define START_DEADLINE_NS (60 * NS_PER_S)
 #define START_POLL_NS (5 * NS_PER_MS)
 
@@ -39,16 +38,9 @@ static const char *const settings[] = {
     "--log_line_prefix=",
     "--log_error_verbosity=terse",
     "--log_min_error_statement=panic",
-    /* pgbench switches it on for its own backends. */
-    "--pg_stat_statements.track=none",
-    "--compute_query_id=off",
+
     NULL,
 };
-
-static const char *in_folder(const struct cluster *cluster, const char *path)
-{
-    return keep_format("%s/%s", cluster->folder.path, path);
-}
 
 /* Variables such as PGHOSTADDR or PGDATA would point a program at somebody's real cluster. */
 struct program cluster_program(const struct cluster *cluster, struct words arguments)
@@ -63,29 +55,10 @@ struct program cluster_program(const struct cluster *cluster, struct words argum
     for (char **entry = environ; *entry; entry++)
         if (strncmp(*entry, "PG", 2) == 0)
             words_add(&program.environment, keep_format("%.*s", (int)strcspn(*entry, "="), *entry));
+    if (cluster->installation->is_built)
+        words_add(&program.environment,
+                  keep_format("LD_LIBRARY_PATH=%s", cluster->installation->libraries));
     return program;
-}
-
-static bool build_extension(struct cluster *cluster, struct error *error)
-{
-    for (const struct carried_file *file = extension_files; file->path; file++)
-        if (!folder_write(&cluster->folder, file->path, file->start,
-                          (size_t)(file->end - file->start), error))
-            return false;
-    /* A server built against glibc 2.25 or older, as conda-forge's is, asks for this header. */
-    static const char xlocale[] = "#include <locale.h>\n";
-    if (!folder_write(&cluster->folder, "xlocale.h", xlocale, strlen(xlocale), error))
-        return false;
-    const struct installation *installation = cluster->installation;
-    struct words arguments =
-        WORDS("cc", "-shared", "-fPIC", "-o", EXTENSION_PATH, EXTENSION_SOURCE_PATH,
-              in_folder(cluster, EXTENSION_LIBRARY_PATH), "-I", installation->headers, "-I.");
-    struct words last_flags =
-        WORDS("-O2", "-falign-functions=64", "-fno-strict-aliasing", "-fwrapv", "-fno-plt");
-    words_add_all(&arguments, &installation->compiler_flags);
-    words_add_all(&arguments, &last_flags);
-    struct program compiler = cluster_program(cluster, arguments);
-    return program_run(&compiler, PROGRAM_DEADLINE_NS, error);
 }
 
 /* Whoever built a server in a private folder can run it. For a packaged one, anybody can. */
@@ -103,8 +76,25 @@ static bool leave_root(const struct cluster *cluster, struct error *error)
     return folder_hand_over(&cluster->folder, user->pw_uid, user->pw_gid, error);
 }
 
-static bool initialise(struct cluster *cluster, struct error *error)
+/* A build lies in the user's cache, where the server's owner may not be let in. */
+static bool copy_build(struct cluster *cluster, struct error *error)
 {
+    struct installation *copy = KEEP(struct installation, 1);
+    *copy = *cluster->installation;
+    const char *home = keep_format("%s/pgsql", cluster->folder.path);
+    struct program cp = {.arguments =
+                             WORDS("cp", "-R", "--", keep_format("%s/..", copy->programs), home)};
+    copy->programs = keep_format("%s/bin", home);
+    copy->libraries = keep_format("%s/lib", home);
+    cluster->installation = copy;
+    return program_run(&cp, PROGRAM_DEADLINE_NS, error);
+}
+
+bool cluster_initialise(struct cluster *cluster, struct error *error)
+{
+    if ((cluster->installation->is_built && !copy_build(cluster, error)) ||
+        !leave_root(cluster, error))
+        return false;
     struct program initdb = cluster_program(
         cluster, WORDS(installation_program(cluster->installation, "initdb"), "--pgdata",
                        DATA_SUBFOLDER, "--username", CLUSTER_ROLE, "--auth-local=trust",
@@ -112,57 +102,30 @@ static bool initialise(struct cluster *cluster, struct error *error)
     return program_run(&initdb, PROGRAM_DEADLINE_NS, error);
 }
 
-static bool share_files(struct cluster *cluster, struct error *error)
-{
-    cluster->request_file = memfd_create("request", MFD_CLOEXEC);
-    cluster->arena_file = memfd_create("arena", MFD_CLOEXEC);
-    if (cluster->request_file >= 0 && cluster->arena_file >= 0 &&
-        ftruncate(cluster->request_file, sizeof *cluster->request) == 0)
-        cluster->request = mmap(NULL, sizeof *cluster->request, PROT_READ | PROT_WRITE, MAP_SHARED,
-                                cluster->request_file, 0);
-    return cluster->request != MAP_FAILED ||
-           FAIL(error, "cannot make shared memory: %s", strerror(errno));
-}
-
 void cluster_destroy(struct cluster *cluster)
 {
+    if (!cluster->installation)
+        return;
     cluster_stop(cluster);
     folder_remove(&cluster->folder);
-    if (cluster->request != MAP_FAILED)
-        munmap(cluster->request, sizeof *cluster->request);
-    close(cluster->request_file);
-    close(cluster->arena_file);
 }
 
-struct cluster *cluster_create(const struct installation *installation, int wakeup_descriptor,
-                               struct error *error)
+bool cluster_create(struct cluster *cluster, const struct installation *installation,
+                    struct error *error)
 {
-    struct cluster *cluster = KEEP(struct cluster, 1);
-    *cluster = (struct cluster){.installation = installation,
-                                .wakeup_descriptor = wakeup_descriptor,
-                                .request = MAP_FAILED};
-    if (!folder_create(&cluster->folder, error))
-        return NULL;
-    if (share_files(cluster, error) && build_extension(cluster, error) &&
-        leave_root(cluster, error) && initialise(cluster, error))
-        return cluster;
-    cluster_destroy(cluster);
-    error_prefix(error, "%s", installation->description);
-    return NULL;
+    *cluster = (struct cluster){.first_query = "SELECT 1"};
+    cluster->installation = folder_create(&cluster->folder, error) ? installation : NULL;
+    return cluster->installation != NULL;
 }
 
 static struct words server_arguments(const struct cluster *cluster)
 {
-    bool has_statistics = installation_has_library(cluster->installation, "pg_stat_statements");
-    struct words arguments = words_of((const char *const[]){
-        installation_program(cluster->installation, "postgres"), "-D", DATA_SUBFOLDER, "-k",
-        cluster->folder.path, "-p", CLUSTER_PORT,
-        keep_format("--max_connections=%u", cluster->connections),
-        keep_format("--shared_preload_libraries=%s%s", in_folder(cluster, EXTENSION_PATH),
-                    has_statistics ? ",pg_stat_statements" : ""),
-        NULL});
+    struct words arguments = WORDS(installation_program(cluster->installation, "postgres"), "-D",
+                                   DATA_SUBFOLDER, "-k", cluster->folder.path, "-p", CLUSTER_PORT,
+                                   keep_format("--max_connections=%u", cluster->connections));
     for (const char *const *setting = settings; *setting; setting++)
         words_add(&arguments, *setting);
+    words_add_all(&arguments, &cluster->settings);
     return arguments;
 }
 
@@ -170,21 +133,18 @@ static bool start(struct cluster *cluster, struct error *error)
 {
     struct program *server = &cluster->server;
     *server = cluster_program(cluster, server_arguments(cluster));
-    const int inherited[] = {cluster->request_file, cluster->arena_file, cluster->wakeup_descriptor,
-                             cluster->folder.lease};
-    memcpy(server->inherited, inherited, sizeof inherited);
-    server->inherited_count = COUNT_OF(inherited);
+    memcpy(server->inherited, cluster->inherited, sizeof cluster->inherited);
+    server->inherited[cluster->inherited_count] = cluster->folder.lease;
+    server->inherited_count = cluster->inherited_count + 1;
+    server->cpus = cluster->cpus.cpus;
+    server->cpu_count = cluster->cpus.count;
     server->stop_signal = SIGQUIT;
     if (!program_start(server, error))
         return false;
-    const char *declaration =
-        keep_format("CREATE OR REPLACE FUNCTION lockbench_job(integer) RETURNS void "
-                    "LANGUAGE C AS '%s'",
-                    in_folder(cluster, EXTENSION_PATH));
     int64_t deadline_ns = lb_now_ns() + START_DEADLINE_NS;
     struct error refusal;
     while (child_running(&server->child) && !events_interrupt() && lb_now_ns() < deadline_ns) {
-        if (cluster_query(cluster, declaration, NULL, &refusal))
+        if (cluster_query(cluster, cluster->first_query, &refusal))
             return true;
         events_wait(lb_now_ns() + START_POLL_NS);
     }
@@ -201,14 +161,28 @@ bool cluster_ensure_running(struct cluster *cluster, uint32_t backends, struct e
     return start(cluster, error) || FAIL_WITHIN(error, "%s", cluster->installation->description);
 }
 
-bool cluster_query(const struct cluster *cluster, const char *text, double *number,
-                   struct error *error)
+bool cluster_query(const struct cluster *cluster, const char *text, struct error *error)
 {
-    struct query query = {cluster->folder.path, text, QUERY_TIMEOUT_S, 0};
-    bool ok = query_run(&query, error);
-    if (number)
-        *number = query.number;
-    return ok;
+    return query_run(cluster->folder.path, text, QUERY_TIMEOUT_S, error);
+}
+
+void cluster_shut_down(struct cluster *cluster)
+{
+    if (child_running(&cluster->server.child)) {
+        kill(cluster->server.child.pid, SIGINT);
+        child_await(&cluster->server.child, lb_now_ns() + START_DEADLINE_NS, true);
+    }
+    cluster_stop(cluster);
+}
+
+const char *cause_of_death(const char *log)
+{
+    static const char *const signs[] = {"PANIC: ", "was terminated by", "exited with exit code"};
+    for (char *rest = keep_text(log), *line = NULL; (line = strsep(&rest, "\n"));)
+        for (size_t i = 0; i < COUNT_OF(signs); i++)
+            if (strstr(line, signs[i]))
+                return keep_format("the server's log has: %s", line);
+    return NULL;
 }
 
 const char *cluster_stop(struct cluster *cluster)

@@ -8,6 +8,7 @@
 #include <elf.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #define WHAT_TO_INSTALL                                                                            \
@@ -53,21 +54,32 @@ static bool is_for_another_machine(const char *program)
     return is_elf && theirs.e_machine != ours.e_machine;
 }
 
+static bool check_present(const char *path, struct error *error)
+{
+    return access(path, F_OK) == 0 || FAIL(error, "%s is missing: " WHAT_TO_INSTALL, path);
+}
+
 static bool check_complete(const struct installation *installation, struct error *error)
 {
-    const char *needed[] = {
-        installation_program(installation, "postgres"),
-        installation_program(installation, "initdb"),
-        keep_format("%s/postgres.h", installation->headers),
-    };
-    for (size_t i = 0; i < COUNT_OF(needed); i++)
-        if (access(needed[i], F_OK) != 0)
-            return FAIL(error, "%s is missing: " WHAT_TO_INSTALL, needed[i]);
-    if (is_for_another_machine(needed[0]))
-        return FAIL(error, "%s is for another architecture: " WHAT_TO_INSTALL, needed[0]);
-    if (output_lines(WORDS("cc", "--version")).count == 0)
-        return FAIL(error, "the extension is compiled for each server: install a C compiler as cc");
-    return true;
+    const char *server = installation_program(installation, "postgres");
+    return check_present(server, error) &&
+           check_present(installation_program(installation, "initdb"), error) &&
+           (!is_for_another_machine(server) ||
+            FAIL(error, "%s is for another architecture: " WHAT_TO_INSTALL, server));
+}
+
+bool installation_can_compile(const struct installation *installation, struct error *error)
+{
+    static bool has_compiler;
+    has_compiler = has_compiler || output_lines(WORDS("cc", "--version")).count > 0;
+    return check_present(keep_format("%s/postgres.h", installation->headers), error) &&
+           (has_compiler ||
+            FAIL(error, "the extension is compiled for each server: install a C compiler as cc"));
+}
+
+bool installation_has_pgbench(const struct installation *installation, struct error *error)
+{
+    return check_present(installation_program(installation, "pgbench"), error);
 }
 
 static const struct installation *inspect(const char *pg_config, struct error *error)
@@ -116,4 +128,31 @@ const char *installation_program(const struct installation *installation, const 
 bool installation_has_library(const struct installation *installation, const char *name)
 {
     return access(keep_format("%s/%s.so", installation->libraries, name), F_OK) == 0;
+}
+
+size_t server_position(const struct plan_cell *cell)
+{
+    return (size_t)cell->spec.conditions[CONDITION_SERVER].integer;
+}
+
+const struct installation *installation_of_cell(const struct plan_cell *cell,
+                                                const struct request *request, struct error *error)
+{
+    struct words pg_configs = request_values(request, "pg-config");
+    size_t position = server_position(cell);
+    if (position < MAX(pg_configs.count, 1))
+        return installation_find(pg_configs.count ? pg_configs.items[position] : NULL, error);
+    error_set(error, "that server needs %zu installations in --pg-config", position + 1);
+    return NULL;
+}
+
+bool installations_are_present(const struct request *request, installation_check *check,
+                               struct error *error)
+{
+    size_t named = request_values(request, "pg-config").count;
+    if (named == 0 &&
+        !(installation_find(NULL, error) && check(installation_find(NULL, error), error)))
+        return false;
+    return named > 1 || strcmp(request->compare, condition_params[CONDITION_SERVER].name) != 0 ||
+           FAIL(error, "it needs two installations, as in --pg-config=STOCK,PATCHED");
 }

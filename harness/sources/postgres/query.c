@@ -10,6 +10,8 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include "harness/support/memory.h"
+
 enum { BODY_BYTES = 4096, UNTYPED = 0 };
 
 struct message {
@@ -66,7 +68,7 @@ static const char *error_text(const struct message *message)
     return "an error without a message";
 }
 
-static bool await_ready(int socket, struct query *query, struct error *error)
+static bool await_ready(int socket, struct words *rows, struct error *error)
 {
     /* A row starts with its count of columns, and the first one's length. */
     const size_t first_column_offset = sizeof(uint16_t) + sizeof(uint32_t);
@@ -76,44 +78,63 @@ static bool await_ready(int socket, struct query *query, struct error *error)
             return true;
         if (message.type == 'E')
             return FAIL(error, "the server said: %s", error_text(&message));
-        if (message.type == 'D')
-            query->number = strtod(message.body + first_column_offset, NULL);
+        if (message.type == 'D' && rows)
+            words_add(rows, keep_text(message.body + first_column_offset));
     }
     return false;
 }
 
-static bool converse(int socket, struct query *query, struct error *error)
+static bool log_in(int socket, const char *socket_folder, struct error *error)
 {
-    struct timeval timeout = {.tv_sec = query->timeout_s};
-    setsockopt(socket, SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof timeout);
-    setsockopt(socket, SOL_SOCKET, SO_SNDTIMEO, &timeout, sizeof timeout);
     struct sockaddr_un address = {.sun_family = AF_UNIX};
-    snprintf(address.sun_path, sizeof address.sun_path, "%s/.s.PGSQL." CLUSTER_PORT,
-             query->socket_folder);
+    snprintf(address.sun_path, sizeof address.sun_path, "%s/.s.PGSQL." CLUSTER_PORT, socket_folder);
     if (connect(socket, (struct sockaddr *)&address, sizeof address) != 0)
         return FAIL(error, "cannot reach the server: %s", strerror(errno));
     static const char start_up[] = "\0\3\0\0" /* version 3.0 */
                                    "user\0" CLUSTER_ROLE "\0database\0" CLUSTER_DATABASE "\0";
     send_message(socket, UNTYPED, start_up, sizeof start_up);
-    if (!await_ready(socket, query, error))
-        return false;
-    send_message(socket, 'Q', query->text, strlen(query->text) + 1);
-    if (!await_ready(socket, query, error))
-        return false;
-    /* A backend leaves its socket open until it exits. */
-    send_message(socket, 'X', "", 0);
-    char byte = 0;
-    while (recv(socket, &byte, 1, 0) > 0)
-        continue;
-    return true;
+    return await_ready(socket, NULL, error);
 }
 
-bool query_run(struct query *query, struct error *error)
+int connection_open(const char *socket_folder, int64_t timeout_s, struct error *error)
 {
     int connection = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    if (connection < 0)
-        return FAIL(error, "cannot make a socket: %s", strerror(errno));
-    bool ok = converse(connection, query, error);
+    if (connection < 0) {
+        error_set(error, "cannot make a socket: %s", strerror(errno));
+        return -1;
+    }
+    struct timeval timeout = {.tv_sec = timeout_s};
+    setsockopt(connection, SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof timeout);
+    setsockopt(connection, SOL_SOCKET, SO_SNDTIMEO, &timeout, sizeof timeout);
+    if (log_in(connection, socket_folder, error))
+        return connection;
     close(connection);
+    return -1;
+}
+
+bool connection_query(int connection, const char *text, struct words *rows, struct error *error)
+{
+    send_message(connection, 'Q', text, strlen(text) + 1);
+    return await_ready(connection, rows, error);
+}
+
+void connection_close(int connection)
+{
+    /* A backend leaves its socket open until it exits. */
+    send_message(connection, 'X', "", 0);
+    char byte = 0;
+    while (recv(connection, &byte, 1, 0) > 0)
+        continue;
+    close(connection);
+}
+
+bool query_run(const char *socket_folder, const char *text, int64_t timeout_s, struct error *error)
+{
+    int connection = connection_open(socket_folder, timeout_s, error);
+    bool ok = connection >= 0 && connection_query(connection, text, NULL, error);
+    if (ok)
+        connection_close(connection);
+    else if (connection >= 0)
+        close(connection);
     return ok;
 }
