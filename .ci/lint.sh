@@ -26,7 +26,7 @@ tidy() {
         sed -E '/^[0-9]+ warnings? generated\.$/d'
 }
 
-sources -name '*.[ch]' | xargs -0 clang-format --dry-run --Werror || status=1
+sources \( -name '*.[ch]' -o -name '*.cc' \) | xargs -0 clang-format --dry-run --Werror || status=1
 scripts | xargs -0 shellcheck --external-sources --source-path=SCRIPTDIR || status=1
 sources -name '*.c' ! -path 'primitives/arch/*' | tidy -p "$build" || status=1
 for folder in primitives/arch/*/; do

@@ -51,7 +51,7 @@ name_packages_elsewhere() {
 
 need_build_packages() {
     need build-essential cmake ninja-build pkg-config liburcu-dev libjansson-dev libgsl-dev \
-        libhwloc-dev zlib1g-dev libck-dev gnuplot-nox
+        libhwloc-dev zlib1g-dev libck-dev libdw-dev gnuplot-nox
 }
 
 newest_postgres_version() {
@@ -116,7 +116,8 @@ need_test_packages() {
     # Ubuntu has it as a snap, which dpkg does not know by this name.
     ! command -v chromium chromium-browser >/dev/null || browser=()
     need_build_packages
-    need libcunit1-dev jq spin parallel openssh-client file help2man locales "${browser[@]}"
+    need libcunit1-dev jq spin parallel openssh-client file help2man locales libjemalloc2 \
+        patch "${browser[@]}"
     need_sshd
     need_postgres
 }

@@ -141,6 +141,22 @@ static const char *explain_load(const struct cell_summary *cell)
         100 * cell->foreign_share);
 }
 
+static bool replaced_nothing(const struct cell_summary *cell)
+{
+    return cell->replaced_acquisitions == 0 && !isnan(cell->native_acquisitions);
+}
+
+static bool always(const struct comparison *comparison)
+{
+    (void)comparison;
+    return true;
+}
+
+static bool ran_briefly(const struct cell_summary *cell)
+{
+    return cell->loading_error > fmax(cell->run->margin, NOTICEABLE_ERROR);
+}
+
 static bool throttled(const struct cell_summary *cell)
 {
     return cell_total(cell->record, TALLY_THROTTLED_NS) > 0;
@@ -169,7 +185,8 @@ static bool won_unfairly(const struct comparison *comparison)
 
 static bool never_contended(const struct cell_summary *cell)
 {
-    bool alone = cell->record->identity.workers == 1 && cell->rates[RATE_HELPER_OPERATIONS] == 0;
+    bool alone = cell->record->identity.workers == 1 && cell->rates[RATE_HELPER_OPERATIONS] == 0 &&
+                 isnan(cell->replaced_acquisitions);
     if (cell->record->wait_event_count > 0)
         return lock_wait_samples(cell->record) == 0;
     return cell->rates[RATE_CONTENDED] == 0 || (isnan(cell->rates[RATE_CONTENDED]) && alone);
@@ -210,6 +227,12 @@ const struct caveat caveat_table[] = {
     {"foreign_load", 'L', true, "on a busy host",
      "the host was not idle: other programs preempt lock holders", .in_cell = shared_the_host,
      .explain = explain_load},
+    {"nothing_replaced", 'N', true, "no lock replaced",
+     "the command took no lock that could be replaced", .in_cell = replaced_nothing,
+     .withholds = always},
+    {"brief_command", 'B', true, "a very brief command",
+     "the command is so brief that loading the library limits the interval",
+     .in_cell = ran_briefly},
     {"unfair_win", 'f', false, "an unfair winner",
      "the winner was unfair: its Jain's index is below 0.8, or some of its workers never ran",
      .in_comparison = won_unfairly},

@@ -9,6 +9,8 @@
 
 /* Two workers of which one gets less than a tenth have an index below this. */
 #define STARVING_FAIRNESS 0.6
+/* A generous time for a process to load and set up the library that replaces its locks. */
+#define LOADING_NS 1e6
 #define OVERLOAD_SHORTFALL 0.03
 /* The kernel counts a CPU's busy time in ticks of 10 ms; this is what that adds to a trial's. */
 #define TICK_DEVIATION_NS 5e6
@@ -167,10 +169,13 @@ static void find_measuring_errors(struct cell_summary *summary, const struct cel
         if (metric->counts_operations)
             summary->counting_error +=
                 log1p(trial->active_workers / trial->tallies[TALLY_OPERATIONS]);
+        if (!isnan(trial->tallies[TALLY_NATIVE_ACQUISITIONS]) && !metric->needs_score)
+            summary->loading_error += log1p(LOADING_NS / metric->timed_ns(trial));
         summary->clock_error += log1p(fmax(trial->clock_step_ns, 1) / 2 / metric->timed_ns(trial));
     }
     summary->counting_error /= fmax(count, 1);
     summary->clock_error /= fmax(count, 1);
+    summary->loading_error /= fmax(count, 1);
 }
 
 static double foreign_share_of(const struct cell_record *cell, double cpus)
@@ -216,6 +221,12 @@ struct cell_summary summarise_cell(const struct run_record *run, const struct ce
         summary.ops_per_second.value = 0;
     find_measuring_errors(&summary, &counted);
     summary.foreign_share = foreign_share_of(cell, named_number(&run->context, "usable_cpus"));
+    summary.replaced_acquisitions =
+        pooled_rate(&counted, &(struct rate_definition){.of = TALLY_REPLACED_ACQUISITIONS,
+                                                        .per = TALLY_OPERATIONS});
+    summary.native_acquisitions =
+        pooled_rate(&counted, &(struct rate_definition){.of = TALLY_NATIVE_ACQUISITIONS,
+                                                        .per = TALLY_OPERATIONS});
     summary.fairness = mean_fairness(&counted);
     struct histogram waits;
     cell_waits(&counted, &waits);

@@ -45,10 +45,13 @@ struct cell_summary {
     struct estimate judged; /* the run's metric */
     double cpu_ns_per_op;
     double operation_p99_ns;
+    double replaced_acquisitions; /* in a trial of a command, as is the next */
+    double native_acquisitions;
     double trial_seconds; /* with all that comes before and after the window */
     /* How far counting and the clock can put the run's metric off, as logarithms. */
     double counting_error;
     double clock_error;
+    double loading_error;   /* and the loading of a preloaded library */
     double foreign_share;   /* of its CPUs' busy time, as far as that is certain */
     double ceiling;         /* operations a second that no lock could exceed */
     bool ceiling_is_serial; /* set by the work inside the lock, and not by the CPUs */

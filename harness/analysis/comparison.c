@@ -54,8 +54,8 @@ struct estimate paired_ratio(const struct pairing *pairing)
     struct log_ratios logs = log_ratios_of(pairing);
     const struct cell_summary *first = pairing->baseline;
     const struct cell_summary *second = pairing->contender;
-    double error =
-        first->counting_error + first->clock_error + second->counting_error + second->clock_error;
+    double error = first->counting_error + first->clock_error + second->counting_error +
+                   second->clock_error + fabs(first->loading_error - second->loading_error);
     struct estimate ratio = estimate_for(first, logs.values, logs.count,
                                          pairing->metric == first->run->metric ? error : 0);
     scope_end(scope);

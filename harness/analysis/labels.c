@@ -136,6 +136,10 @@ void label_cells(const struct run_record *run, struct cell_summary *cells)
             with_varying(run, run->cells[i], own->primitive, &own->primitive_params, &locks);
         cells[i].setting_label =
             with_varying(run, run->cells[i], own->workload, &own->params, &workloads);
+        const char *label = workload_term(run, own->workload, "label", NULL);
+        if (label)
+            cells[i].setting_label =
+                keep_format("%s%s", label, cells[i].setting_label + strlen(own->workload));
         label_arm(run, &cells[i], &repeats);
     }
     label_places(run, cells);
@@ -143,7 +147,11 @@ void label_cells(const struct run_record *run, struct cell_summary *cells)
 
 static const char *with_workers(const struct cell_summary *cell, const char *label)
 {
-    if (strcmp(cell->record->compare, "workers") == 0)
+    /* A command has workers only if they are swept. */
+    bool has_workers = !workload_term(cell->run, cell->record->identity.workload, "label", NULL);
+    for (size_t i = 0; !has_workers && i < cell->run->cell_count; i++)
+        has_workers = cell->run->cells[i]->identity.workers > 1;
+    if (!has_workers || strcmp(cell->record->compare, "workers") == 0)
         return label;
     return keep_format("%s, %s", label, members_of(cell->run, &cell->record->identity));
 }

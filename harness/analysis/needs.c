@@ -29,7 +29,8 @@ static void raise_need(struct cell_need *needs, const struct analysis *analysis,
 static enum need need_of(const struct comparison *row, double margin)
 {
     const struct estimate *ratio = &row->ratio;
-    if (!row->baseline->ranked || !row->contender->ranked || ratio->count < 2)
+    if (!row->baseline->ranked || !row->contender->ranked || ratio->count < 2 ||
+        has_caveat(row->caveats, "nothing_replaced"))
         return NEED_NONE;
     if (row->verdict == VERDICT_INCONCLUSIVE)
         return ratio->sampling_error > ratio->measuring_error &&

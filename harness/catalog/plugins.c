@@ -89,6 +89,14 @@ const struct plugin *plugin_at(const char *path)
     return NULL;
 }
 
+const struct plugin *plugin_defining(const struct lb_primitive *primitive)
+{
+    for (size_t i = 0; i < plugin_count; i++)
+        if (plugin_primitive(&plugins[i], primitive->name) == primitive)
+            return &plugins[i];
+    return NULL;
+}
+
 const struct lb_primitive *plugin_primitive(const struct plugin *plugin, const char *name)
 {
     for (size_t i = 0; plugin && i < plugin->primitive_count; i++)

@@ -27,6 +27,8 @@ struct plugin {
 
 /* NULL unless it is loaded. */
 const struct plugin *plugin_at(const char *path);
+/* NULL for a built-in lock. */
+const struct plugin *plugin_defining(const struct lb_primitive *primitive);
 /* Both are NULL if the plugin, which may be NULL, has nothing of that name. */
 const struct lb_primitive *plugin_primitive(const struct plugin *plugin, const char *name);
 const struct lb_workload *plugin_workload(const struct plugin *plugin, const char *name);

@@ -12,5 +12,6 @@ command_function report_command;
 command_function study_command;
 command_function check_command;
 command_function doctor_command;
+command_function profile_program_command;
 
 #endif

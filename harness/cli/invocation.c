@@ -12,8 +12,8 @@ enum { FIRST_KEY = 256 };
 
 const char *argp_program_version = "Lockbench " BUILD_VERSION;
 
-static const char *const command_names[] = {"run",   "list",   "report", "study",
-                                            "check", "doctor", NULL};
+static const char *const command_names[] = {"run",   "list",   "report",  "study",
+                                            "check", "doctor", "profile", NULL};
 
 static const struct option_entry *entry_named(const char *name)
 {
@@ -42,6 +42,14 @@ static bool check_spelling(int argc, char **argv, struct error *error)
 static error_t on_argument(int key, char *text, struct argp_state *state)
 {
     struct invocation *invocation = state->input;
+    /* After "--", only report and study have operands. Otherwise it is the user's command. */
+    const char *first = invocation->operands.count > 0 ? invocation->operands.items[0] : "run";
+    if (key == ARGP_KEY_ARG && state->quoted && state->next > state->quoted &&
+        (strcmp(first, "run") == 0 || strcmp(first, "profile") == 0)) {
+        *APPEND(invocation->options, invocation->option_count) =
+            (struct given_option){"command", text, true};
+        return 0;
+    }
     if (key == ARGP_KEY_ARG) {
         words_add(&invocation->operands, text);
         return 0;
@@ -88,9 +96,11 @@ static bool take_command(struct invocation *invocation, struct error *error)
     }
     invocation->command = (enum command)command;
     if (operands->count > 0 && command != COMMAND_REPORT && command != COMMAND_STUDY)
-        return FAIL(error, "unexpected argument '%s'", operands->items[0]);
+        return FAIL(error, "unexpected argument '%s'%s", operands->items[0],
+                    command == COMMAND_PROFILE ? "; put -- before the command" : "");
     for (size_t i = 0; i < invocation->option_count; i++)
-        if (!(entry_named(invocation->options[i].name)->commands & FOR_COMMAND(command)))
+        if (entry_named(invocation->options[i].name) &&
+            !(entry_named(invocation->options[i].name)->commands & FOR_COMMAND(command)))
             return FAIL(error, "--%s does not apply to %s", invocation->options[i].name,
                         command == COMMAND_RUN ? "a plain run"
                                                : keep_format("'harness %s'", names.items[command]));

@@ -13,6 +13,7 @@ enum command {
     COMMAND_STUDY,
     COMMAND_CHECK,
     COMMAND_DOCTOR,
+    COMMAND_PROFILE,
 };
 
 struct given_option {

@@ -13,9 +13,13 @@
 static int dispatch(int argc, char **argv, struct error *error)
 {
     static command_function *const commands[] = {
-        [COMMAND_RUN] = run_command,       [COMMAND_LIST] = list_command,
-        [COMMAND_REPORT] = report_command, [COMMAND_STUDY] = study_command,
-        [COMMAND_CHECK] = check_command,   [COMMAND_DOCTOR] = doctor_command,
+        [COMMAND_RUN] = run_command,
+        [COMMAND_LIST] = list_command,
+        [COMMAND_REPORT] = report_command,
+        [COMMAND_STUDY] = study_command,
+        [COMMAND_CHECK] = check_command,
+        [COMMAND_DOCTOR] = doctor_command,
+        [COMMAND_PROFILE] = profile_program_command,
     };
     struct invocation invocation;
     if (!invocation_parse(&invocation, argc, argv, error))

@@ -8,6 +8,7 @@
 #define STUDY FOR_COMMAND(COMMAND_STUDY)
 #define CHECK FOR_COMMAND(COMMAND_CHECK)
 #define DOCTOR FOR_COMMAND(COMMAND_DOCTOR)
+#define PROFILE FOR_COMMAND(COMMAND_PROFILE)
 #define PLAN(takers) .commands = (takers), .shapes_plan = true
 
 const struct option_entry option_entries[] = {
@@ -30,8 +31,8 @@ const struct option_entry option_entries[] = {
 
     {"pin", "A,B", "scatter, compact, core or none (scatter)", PLAN(RUN)},
     {"cpus", "LIST", "CPUs to use, such as 0,4-7 (all that are allowed)",
-     PLAN(RUN | STUDY | DOCTOR)},
-    {"plugin", "FILE.so", "Load more primitives or workloads; repeatable", PLAN(~0U)},
+     PLAN(RUN | STUDY | DOCTOR | PROFILE)},
+    {"plugin", "FILE.so", "Load more primitives or workloads; repeatable", PLAN(~PROFILE)},
 
     {.help = "Real PostgreSQL servers, for --workload=pgbench:"},
     {"pg-config", "A,B",
@@ -43,6 +44,13 @@ const struct option_entry option_entries[] = {
      PLAN(RUN | STUDY)},
     {"server-cpus", "LIST", "The servers' CPUs (those of --cpus)", PLAN(RUN | STUDY)},
     {"client-cpus", "LIST", "pgbench's CPUs (those of --cpus)", PLAN(RUN | STUDY)},
+
+    {.help = "Your own program, given after --. In its arguments, {workers} sweeps --workers:"},
+    {"score", "REGEX", "Judge by the first group of the last match in its output, not by wall time",
+     PLAN(RUN)},
+    {"lower-is-better", NULL, "The score is a time or a cost", PLAN(RUN)},
+    {"prepare", "COMMAND", "A shell command to run, untimed, before each trial",
+     PLAN(RUN | PROFILE)},
 
     {.help = "How to measure and judge:"},
     {"compare", "AXIS", "Compare along workers, plugin, patch or a parameter (primitive)",
@@ -58,14 +66,16 @@ const struct option_entry option_entries[] = {
     {"window-scale", "X", "Multiplies the automatic windows (1)", PLAN(RUN)},
     {"warmup", "T", "Load before anything is measured (a fifth of the window)", PLAN(RUN)},
     {"wait-window", "T", "The phase in which waits are timed (a fifth of the window)", PLAN(RUN)},
-    {"deadline", "T", "Time for workers to finish after the window (2s)", PLAN(RUN)},
+    {"deadline", "T",
+     "Time for workers to finish after the window (2s), or for a command to run (60s at first)",
+     PLAN(RUN | PROFILE)},
     {"seed", "N", "Fixes the order of trials and every random choice", PLAN(RUN | STUDY)},
     {"dry-run", NULL, "Show the plan and its estimated time, and run nothing",
      .commands = RUN | STUDY},
 
     {.help = "Results:"},
     {"format", "NAME", "text, markdown, csv, json, benchstat or html (text)",
-     .commands = RUN | REPORT | STUDY},
+     .commands = RUN | REPORT | STUDY | PROFILE},
     {"details", NULL, "All tables and notes, after the answer", .commands = RUN | REPORT | STUDY},
     {"fail-if", "WHEN", "Exit with 4 if any comparison is slower, not-faster or maybe-slower",
      .commands = RUN | REPORT | STUDY},
@@ -92,6 +102,8 @@ const struct option_entry option_entries[] = {
 const size_t option_entry_count = COUNT_OF(option_entries);
 
 const char usage_forms[] = "\n"
+                           "-- COMMAND...\n"
+                           "profile -- COMMAND...\n"
                            "list\n"
                            "report FILE...\n"
                            "study NAME|FILE|all\n"
@@ -102,6 +114,7 @@ const char help_text[] =
     "Compare lock primitives across processes, with a statistical verdict.\n"
     "\n"
     "With no command, it runs every combination of the lists given.\n"
+    "  profile lists a program's locks by time lost waiting\n"
     "  list    shows primitives, workloads, conditions and studies\n"
     "  report  analyses saved runs, from one machine or many\n"
     "  study   answers one question, and writes a report\n"
@@ -118,6 +131,8 @@ const char help_text[] =
     "  harness --primitive=all --output=run.jsonl\n"
     "  harness report run.jsonl --metric=p99 --format=markdown\n"
     "  harness study spin-delay\n"
+    "  harness --workload=pgbench --pg-source=postgres --patch=none,my.patch\n"
+    "  harness --primitive=native,spin-park -- pigz -p 8 -c big.tar\n"
     "\n"
     "Exit status: 0 done, 1 bad usage or set-up, 2 a trial crashed, 3 a lock or workload broke its "
     "invariant, 4 --fail-if applied, 128 plus the signal when interrupted.";

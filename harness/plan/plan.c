@@ -121,7 +121,8 @@ static bool complete_request(struct request *request, struct error *error)
         if ((*source)->complete && request_uses(request, *source) &&
             !(*source)->complete(request, error))
             return false;
-    return true;
+    return !request->metric->needs_score || request_option(request, "score") ||
+           FAIL(error, "--metric=%s needs a command and its --score", request->metric->name);
 }
 
 static bool check_conditions(const struct plan *plan, struct error *error)

@@ -31,15 +31,18 @@ enum option {
     OPTION_PG_CONFIG,
     OPTION_BUDGET,
     OPTION_PLUGIN,
+    OPTION_COMMAND,
     /* The rest are only kept among the arguments, for the sources that take them. */
     OPTION_FOR_SOURCE,
 };
 
 static const char *const option_names[] = {
-    "primitive", "workload", "workers",      "set",         "compare",  "metric",
-    "margin",    "duration", "warmup",       "wait-window", "deadline", "runs",
-    "seed",      "cpus",     "window-scale", "pg-config",   "budget",   "plugin",
-    "pg-source", "patch",    "server-cpus",  "client-cpus", NULL,
+    "primitive",       "workload", "workers",   "set",     "compare",
+    "metric",          "margin",   "duration",  "warmup",  "wait-window",
+    "deadline",        "runs",     "seed",      "cpus",    "window-scale",
+    "pg-config",       "budget",   "plugin",    "command", "score",
+    "lower-is-better", "prepare",  "pg-source", "patch",   "server-cpus",
+    "client-cpus",     NULL,
 };
 
 struct request request_empty(const struct source *const *sources)
@@ -57,6 +60,7 @@ struct request request_empty(const struct source *const *sources)
         .runs = AUTOMATIC,
         .budget_ns = AUTOMATIC,
         .default_budget_ns = 5 * NS_PER_S,
+        .fewest_rounds = 1,
         .seed = AUTOMATIC,
     };
 }
@@ -217,6 +221,10 @@ static bool apply(struct request *request, enum option option, const char *text,
         return parse_integer(text, 0, INT64_MAX, &request->seed, error);
     case OPTION_CPUS:
         request->cpus = keep_text(text);
+        return true;
+    case OPTION_COMMAND:
+        words_add_once(&request->workloads, "command");
+        words_add(&request->command, keep_text(text));
         return true;
     case OPTION_FOR_SOURCE:
         return true;

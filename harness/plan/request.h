@@ -37,9 +37,11 @@ struct request {
     int64_t runs;
     int64_t budget_ns;
     int64_t default_budget_ns;
+    uint32_t fewest_rounds; /* that are run even beyond the budget */
     int64_t seed;
     const char *cpus;
     struct words plugins;
+    struct words command;   /* among the arguments, each word of it is a "--command=" */
     struct words arguments; /* every option so far, as "--name=value" */
 };
 

@@ -41,7 +41,9 @@ bool request_takes(const struct request *request, const char *argument, struct e
             continue;
         if (request_uses(request, *source))
             return true;
-        words_add(&takers, keep_format("--%s=%s", (*source)->axis, (*source)->value));
+        words_add(&takers, strcmp((*source)->value, "command") == 0
+                               ? "a command, after --"
+                               : keep_format("--%s=%s", (*source)->axis, (*source)->value));
     }
     return takers.count == 0 ||
            FAIL(error, "--%s goes with %s", name, words_in_prose(&takers, "or"));

@@ -1,6 +1,7 @@
 #include "harness/process/program.h"
 
 #include "harness/process/events.h"
+#include "harness/process/keeper.h"
 #include "harness/support/memory.h"
 #include "harness/support/quantity.h"
 #include "primitives/primitive.h"
@@ -79,9 +80,13 @@ static void become_program(void *argument)
     if (confine(program) && (!program->folder || enter_as_owner(program->folder)) &&
         child_follow_parent(program->stop_signal)) {
         words_add(&program->arguments, NULL);
+        if (program->contained)
+            keeper_start(program->shared_usage);
         execvp(name, (char *const *)program->arguments.items);
     }
     const char *cause = strerror(errno);
+    if (program->contained)
+        program->shared_usage->not_started = true;
     dprintf(STDERR_FILENO, "%s could not be started%s: %s\n", name,
             program->folder ? keep_format(" by user %u in %s", geteuid(), program->folder) : "",
             cause);
@@ -95,7 +100,11 @@ static bool open_streams(struct program *program, struct error *error)
         program->streams[i] = memfd_create("stream", MFD_CLOEXEC);
         ok = ok && fcntl(program->streams[i], F_SETFL, O_APPEND) == 0;
     }
-    ok = ok && dprintf(program->streams[0], "%s", program->input ?: "") >= 0 &&
+    if (program->contained)
+        program->shared_usage = mmap(NULL, sizeof program->usage, PROT_READ | PROT_WRITE,
+                                     MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    ok = ok && program->shared_usage != MAP_FAILED &&
+         dprintf(program->streams[0], "%s", program->input ?: "") >= 0 &&
          lseek(program->streams[0], 0, SEEK_SET) == 0;
     return ok || FAIL(error, "%s", strerror(errno));
 }
@@ -105,6 +114,11 @@ static void close_streams(struct program *program)
     for (int i = 0; i < STREAM_COUNT; i++)
         close(program->streams[i]);
     program->child.pid = 0;
+    if (!program->contained || program->shared_usage == MAP_FAILED)
+        return;
+    program->usage = *program->shared_usage;
+    munmap(program->shared_usage, sizeof program->usage);
+    program->child.status = program->child.status ?: program->usage.status;
 }
 
 bool program_start(struct program *program, struct error *error)
@@ -123,7 +137,12 @@ static const char *end_of_file(int file)
     off_t end = lseek(file, 0, SEEK_END);
     size_t count = (size_t)MIN(MAX(end, 0), KEPT_OUTPUT_BYTES);
     char *text = KEEP(char, count + 1);
-    return pread(file, text, count, end - (off_t)count) >= 0 ? text : "";
+    if (pread(file, text, count, end - (off_t)count) < 0)
+        return "";
+    /* Text may follow binary output. */
+    for (char *zero = text; (zero = memchr(zero, '\0', count - (size_t)(zero - text)));)
+        *zero = ' ';
+    return text;
 }
 
 void program_stop(struct program *program)

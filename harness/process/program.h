@@ -7,6 +7,17 @@
 
 enum { MOST_INHERITED_DESCRIPTORS = 5 };
 
+/* Of a contained program, with all that it started. */
+struct program_usage {
+    int64_t started_ns;
+    int64_t ended_ns;
+    int64_t user_ns;
+    int64_t system_ns;
+    int64_t context_switches;
+    int status;
+    bool not_started;
+};
+
 /* All but the arguments may be left zero. It must stay where it is until program_stop. */
 struct program {
     struct words arguments;
@@ -18,6 +29,7 @@ struct program {
     const char *folder;   /* it runs there; under root, as the folder's owner */
     const unsigned *cpus; /* it may run only on these, if there are any */
     size_t cpu_count;
+    bool contained;  /* whatever it starts is killed when it ends, or when this process does */
     int stop_signal; /* one that makes it tidy up and exit; SIGTERM if 0 */
 
     struct child child;
@@ -25,6 +37,8 @@ struct program {
     /* From program_stop: what it printed, or the end of that if it is very long. */
     const char *output;
     const char *errors;
+    struct program_usage usage;
+    struct program_usage *shared_usage; /* while it runs */
 };
 
 bool program_start(struct program *program, struct error *error);

@@ -43,6 +43,15 @@ static double p99_operation(const struct trial_record *trial)
     return trial->operation_p99_ns;
 }
 
+static double score(const struct trial_record *trial)
+{
+    return positive(trial->score);
+}
+
+#define SCORE                                                                                      \
+    .needs_score = true, .of_trial = score, .timed_ns = window_ns, .phrase = "score",              \
+    .subject = "The score", .heading = "score", .axis_label = "score", .ratio_label = "score"
+
 const struct metric metrics[] = {
     {"throughput", .higher_is_better = true, .of_trial = throughput, .counts_operations = true,
      .timed_ns = window_ns, .phrase = "throughput", .subject = "Throughput", .heading = "ops/s",
@@ -57,6 +66,8 @@ const struct metric metrics[] = {
     {"op-p99", .is_time = true, .needs_waits = true, .of_trial = p99_operation,
      .timed_ns = p99_operation, .phrase = "p99 operation time", .subject = "The p99 operation time",
      .heading = "op p99", .axis_label = "p99 operation time", .ratio_label = "p99 operation"},
+    {"score", .higher_is_better = true, SCORE},
+    {"lower-score", SCORE},
     {0},
 };
 

@@ -31,6 +31,8 @@ const char *const tally_names[TALLY_COUNT] = {
     [TALLY_THROTTLED_NS] = "throttled_ns",
     [TALLY_HOST_BUSY_NS] = "host_busy_ns",
     [TALLY_OWN_BUSY_NS] = "own_busy_ns",
+    [TALLY_REPLACED_ACQUISITIONS] = "replaced_acquisitions",
+    [TALLY_NATIVE_ACQUISITIONS] = "native_acquisitions",
 };
 
 struct plan_record *run_plan_of(const struct run_record *run, const char *part)
@@ -87,8 +89,12 @@ struct run_record *run_in_own_terms(const struct run_record *run)
     if (term) {
         struct metric *metric = KEEP(struct metric, 1);
         *metric = *run->metric;
-        metric->phrase = metric->heading = metric->axis_label = metric->ratio_label = term;
+        metric->phrase = metric->ratio_label = term;
         metric->subject = keep_format("The %s", term);
+        const char *inverse = is_throughput(metric) ? run_term(run, "inverse", NULL) : NULL;
+        metric->shown_as_time = inverse != NULL;
+        metric->heading = inverse ?: term;
+        metric->axis_label = inverse ? run->metric->axis_label : term;
         copy->metric = metric;
     }
     return copy;

@@ -40,6 +40,8 @@ enum tally {
     TALLY_THROTTLED_NS,
     TALLY_HOST_BUSY_NS,
     TALLY_OWN_BUSY_NS,
+    TALLY_REPLACED_ACQUISITIONS,
+    TALLY_NATIVE_ACQUISITIONS, /* known only where a library was preloaded */
     TALLY_COUNT,
 };
 extern const char *const tally_names[TALLY_COUNT];
@@ -66,6 +68,7 @@ struct trial_record {
     double serial_ns;
     double wait_max_ns;
     const char *wait_histogram;
+    double score;
     double spin_budget;
     const char *hardware_problem;
 };
@@ -177,9 +180,9 @@ double run_seconds(const struct run_record *run);
 bool run_was_emulated(const struct run_record *run);
 enum trial_status run_worst_status(const struct run_record *run);
 /*
- * A source's own wording for a workload, or else the one given: "member" for a worker, a metric's
- * name for that metric, "kind", "trial" and "waits" for the method, and "limit" for what it cannot
- * show.
+ * A source's own wording for a workload, or else the one given: "label" for itself, "member" for a
+ * worker, "inverse" for the time of one operation, a metric's name for that metric, "kind", "trial"
+ * and "waits" for the method, and "limit" for what it cannot show.
  */
 const char *workload_term(const struct run_record *run, const char *workload, const char *name,
                           const char *otherwise);

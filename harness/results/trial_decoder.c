@@ -108,6 +108,7 @@ bool decode_trial(const json_t *record, struct cell_record *cell, struct trial_r
         !field_figure(record, "started_s", &trial->started_s, error) ||
         !field_figure(record, "spin_budget", &trial->spin_budget, error) ||
         !field_figure(record, "unshared_ops_per_second", &trial->unshared_rate, error) ||
+        !field_figure(record, "score", &trial->score, error) ||
         !field_figure(record, "serial_ns", &trial->serial_ns, error) ||
         !decode_waits(record, trial, error))
         return false;

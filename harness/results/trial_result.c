@@ -7,7 +7,7 @@
 struct trial_result trial_result_empty(void)
 {
     struct trial_result result = {
-        .transfer_before_ns = NAN, .transfer_after_ns = NAN, .spin_budget = NAN};
+        .transfer_before_ns = NAN, .transfer_after_ns = NAN, .score = NAN, .spin_budget = NAN};
     for (enum tally tally = 0; tally < TALLY_COUNT; tally++)
         result.tallies[tally] = NAN;
     return result;

@@ -15,6 +15,7 @@ struct trial_result {
     const char *cpus;
     double transfer_before_ns;
     double transfer_after_ns;
+    double score;       /* a program's own figure */
     double spin_budget; /* passed on to the cell's next trial */
     const char *delay_instruction;
     struct named_values measures;     /* shown, as means, for the cell */

@@ -121,6 +121,8 @@ const char *trial_line(struct trial_place place, const struct trial_result *resu
                         json_pack("[oo]",
                                   number_to_json(round(result->transfer_before_ns * 10) / 10),
                                   number_to_json(round(result->transfer_after_ns * 10) / 10)));
+    if (!isnan(result->score))
+        put_number(line, "score", result->score);
     put_number(line, "spin_budget", result->spin_budget);
     put_text(line, "delay_instruction", result->delay_instruction);
     json_object_set_new(line, "measures", named_to_json(&result->measures));

@@ -189,7 +189,8 @@ static struct cell_group *next_group(const struct budget *budget)
     double left_ns = (double)(budget->end_ns - lb_now_ns());
     for (struct cell_group *group = budget->groups; group < budget->groups + budget->group_count;
          group++) {
-        bool fits = group->rounds == 0 || (double)group->running * group->trial_ns < left_ns;
+        bool fits = group->rounds < group->runner->plan->request.fewest_rounds ||
+                    (double)group->running * group->trial_ns < left_ns;
         if (group->running == 0 || group->rounds >= group->look || !fits ||
             budget->trials + group->running > budget->most_trials)
             continue;

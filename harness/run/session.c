@@ -35,7 +35,7 @@ static bool check_alike(const struct named_values *then, const struct named_valu
     static const char *const must_match[] = {
         "arch",      "cpu_model", "cpus",           "cpu_quota", "kernel",    "preemption",
         "libc",      "compiler",  "compiler_flags", "version",   "servers.*", "pg_source.sha256",
-        "patches.*", "scripts.*",
+        "patches.*", "scripts.*", "working_folder",
     };
     for (size_t i = 0; i < names->count; i++) {
         const char *name = names->items[i].name;

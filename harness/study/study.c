@@ -74,6 +74,8 @@ static bool check_key(const char *key, struct error *error)
     if (strcmp(key, "seed") == 0 || strcmp(key, "cpus") == 0 || strcmp(key, "pg-config") == 0 ||
         strcmp(key, "budget") == 0 || strcmp(key, "plugin") == 0)
         return FAIL(error, "give --%s on the command line, not in the study", key);
+    if (strcmp(key, "command") == 0)
+        return FAIL(error, "a study runs no command; use harness [OPTION...] -- COMMAND");
     size_t position = 0;
     return words_choose(&keys, "key", key, &position, error);
 }

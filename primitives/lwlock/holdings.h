@@ -8,8 +8,8 @@
 
 #include "primitives/primitive.h"
 
-/* PostgreSQL allows 200. More than a workload can hold would only spread the workers' state out. */
-enum { LW_MOST_HELD = 7 };
+/* As in PostgreSQL. */
+enum { LW_MOST_HELD = 200 };
 
 struct lw_holdings {
     volatile uint32_t interrupt_holdoffs;

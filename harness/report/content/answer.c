@@ -180,6 +180,35 @@ static void add_ceiling(struct answer *answer, const struct questions *questions
                                     : keep_format("%.0f%% to %.0f%%", 100 * lowest, 100 * highest));
 }
 
+/* Returns false if the command took no lock that was replaced, which is then the whole answer. */
+static bool describe_replacement(const struct analysis *analysis, const char **sentence)
+{
+    const struct cell_summary *most = NULL;
+    for (const struct cell_summary *cell = analysis->cells;
+         cell < analysis->cells + analysis->run->cell_count; cell++)
+        if (!isnan(cell->native_acquisitions) &&
+            (!most || cell->replaced_acquisitions > most->replaced_acquisitions))
+            most = cell;
+    if (!most)
+        return true;
+    const char *native =
+        most->native_acquisitions == 0
+            ? ""
+            : keep_format(" %s stayed native: process-shared, robust and priority locks do, and "
+                          "reader-writer locks unless the lock has a shared mode.",
+                          format_number(most->native_acquisitions));
+    *sentence =
+        most->replaced_acquisitions == 0
+            ? keep_format("No winner: the command took no pthread lock that could be replaced, so "
+                          "the choice of lock cannot matter. Locks in a static binary, C11's "
+                          "mtx_lock and a runtime's own are not seen.%s",
+                          *native ? keep_format(" Of its acquisitions,%s", native) : "")
+            : keep_format("A run made %s%s acquisitions that were replaced.%s",
+                          analysis->run->cell_count > 2 ? "up to " : "",
+                          format_number(most->replaced_acquisitions), native);
+    return most->replaced_acquisitions > 0;
+}
+
 static void add_study_findings(struct answer *answer, const struct parts *parts)
 {
     struct words unanswered = {0};
@@ -287,6 +316,11 @@ const char *answer_of(const struct analysis *analysis, const struct questions *q
                  "ended in a violation: that is broken, and is not ranked.");
     add_failures(&answer, analysis, TRIAL_CRASHED, ESSENTIAL,
                  "crashed; those trials are not ranked.");
+    const char *replacement = NULL;
+    if (!describe_replacement(analysis, &replacement)) {
+        answer_add(&answer, ESSENTIAL, "%s", replacement);
+        return fitted(answer);
+    }
     size_t before = answer.count;
     add_challenge(&answer, &parts);
     bool challenged = answer.count > before;
@@ -303,6 +337,8 @@ const char *answer_of(const struct analysis *analysis, const struct questions *q
         answer_add(&answer, ESSENTIAL, "%s", figures_sentence(analysis));
     if (!challenged)
         add_open(&answer, analysis, analysis->group_count == 1 && run->cell_count == 2);
+    if (replacement)
+        answer_add(&answer, IMPORTANT, "%s", replacement);
     struct words about_servers = server_sentences(analysis);
     for (size_t i = 0; i < about_servers.count; i++)
         answer_add(&answer, IMPORTANT, "%s", about_servers.items[i]);

@@ -62,11 +62,14 @@ static const char *ratio_text(const struct arm_row *row, bool compared)
     const struct metric *metric = row->cell->run->metric;
     if (row->comparison)
         return marked_ratio(row->comparison);
-    const char *text = !row->cell->ranked ? "not ranked"
-                       : compared         ? "baseline"
-                       : isnan(own->low)  ? "-"
-                                          : keep_format("%s - %s", metric_figure(metric, own->low),
-                                                        metric_figure(metric, own->high));
+    const char *text =
+        !row->cell->ranked ? "not ranked"
+        : compared         ? "baseline"
+        : isnan(own->low)
+            ? "-"
+            : keep_format("%s - %s",
+                          metric_figure(metric, metric->shown_as_time ? own->high : own->low),
+                          metric_figure(metric, metric->shown_as_time ? own->low : own->high));
     return keep_format("%s %s", text, caveat_letters(inherited_caveats(row->cell->caveats)));
 }
 

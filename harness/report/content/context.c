@@ -93,8 +93,19 @@ const char *repeating_command(const struct run_record *run)
     if (run->study && run->study->command)
         return run->study->command;
     struct words arguments = {0};
-    for (size_t i = 0; i < run->plans->arguments.count; i++)
-        words_add(&arguments, shell_quoted(run->plans->arguments.items[i]));
+    struct words command = {0};
+    for (size_t i = 0; i < run->plans->arguments.count; i++) {
+        const char *argument = run->plans->arguments.items[i];
+        if (strstr(argument, "--command=") == argument)
+            words_add(&command, shell_quoted(argument + strlen("--command=")));
+        else
+            words_add(&arguments, strcmp(argument, "--lower-is-better=") == 0
+                                      ? "--lower-is-better"
+                                      : shell_quoted(argument));
+    }
+    if (command.count > 0)
+        words_add(&arguments, "--");
+    words_add_all(&arguments, &command);
     return keep_format("harness %s", words_join(&arguments, " "));
 }
 

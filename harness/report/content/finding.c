@@ -34,6 +34,11 @@ const char *figures_sentence(const struct analysis *analysis)
     }
     if (!first)
         return "Nothing was measured that can be ranked.";
+    if (run_term(analysis->run, "inverse", NULL))
+        return keep_format(
+            "With %s, a run took %s%s.", one_series ? first->lock_label : "these locks",
+            format_time(1e9 / highest),
+            highest > lowest ? keep_format(" to %s", format_time(1e9 / lowest)) : "");
     if (one_series && figures.count <= MOST_NAMED)
         return keep_format("%s ran %s at %s.", first->lock_label, first->record->identity.workload,
                            words_in_prose(&figures, "and"));

@@ -18,6 +18,8 @@ const char *without_full_stop(const char *text)
 
 const char *metric_figure(const struct metric *metric, double value)
 {
+    if (metric->shown_as_time)
+        return format_time(1e9 / value);
     return metric->is_time ? format_time(value) : format_number(value);
 }
 

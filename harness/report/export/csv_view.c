@@ -51,6 +51,8 @@ static struct words columns(void)
         words_add(&names, rate_definitions[rate].key);
     words_add(&names, "op_p99_ns");
     words_add(&names, "ceiling_share");
+    words_add(&names, "replaced_acquisitions");
+    words_add(&names, "native_acquisitions");
     return names;
 }
 

@@ -14,6 +14,8 @@ void add_cell_fields(struct named_values *fields, const struct cell_summary *cel
         named_set(fields, rate_definitions[rate].key, number_value(cell->rates[rate]));
     named_set(fields, "op_p99_ns", number_value(cell->operation_p99_ns));
     named_set(fields, "ceiling_share", number_value(ceiling_share(cell)));
+    named_set(fields, "replaced_acquisitions", number_value(cell->replaced_acquisitions));
+    named_set(fields, "native_acquisitions", number_value(cell->native_acquisitions));
     named_set(fields, "collapses", number_value((double)cell->collapses));
     named_set(fields, "moved_trials", number_value((double)cell->moved));
 }

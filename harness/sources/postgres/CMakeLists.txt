@@ -1,33 +1,12 @@
 # What runs in a backend: the same worker, workload and lock sources, as a shared library. It needs
-# nothing of PostgreSQL's. A server cannot load instrumented code, hence the second compilation.
+# nothing of PostgreSQL's.
 add_library(lockbench_backend MODULE extension/serve.c)
 pkg_check_modules(URCU REQUIRED IMPORTED_TARGET liburcu)
 pkg_check_modules(URCU_MEMB REQUIRED IMPORTED_TARGET liburcu-memb)
 file(GLOB worker_sources CONFIGURE_DEPENDS ../workers/member/*.c)
 target_sources(lockbench_backend PRIVATE ${worker_sources}
   ../../host/hardware_counters.c ../../support/histogram.c ../../support/memory.c)
-foreach(library lockbench_primitives lockbench_workloads)
-  get_target_property(folder ${library} SOURCE_DIR)
-  get_target_property(sources ${library} SOURCES)
-  foreach(source ${sources})
-    cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${folder})
-    target_sources(lockbench_backend PRIVATE ${source})
-    foreach(property COMPILE_DEFINITIONS COMPILE_OPTIONS INCLUDE_DIRECTORIES)
-      get_property(value SOURCE ${source} DIRECTORY ${folder} PROPERTY ${property})
-      set_property(SOURCE ${source} PROPERTY ${property} ${value})
-    endforeach()
-  endforeach()
-  get_target_property(libraries ${library} LINK_LIBRARIES)
-  list(REMOVE_ITEM libraries lockbench_primitives)
-  target_link_libraries(lockbench_backend PRIVATE ${libraries})
-endforeach()
-target_include_directories(lockbench_backend PRIVATE
-  $<TARGET_PROPERTY:lockbench_primitives,INCLUDE_DIRECTORIES>)
-target_compile_definitions(lockbench_backend PRIVATE
-  $<TARGET_PROPERTY:lockbench_primitives,COMPILE_DEFINITIONS>)
-target_compile_options(lockbench_backend PRIVATE -fvisibility=hidden -fno-sanitize=all -g0)
-target_link_options(lockbench_backend PRIVATE -fno-sanitize=all LINKER:-z,defs)
-set_target_properties(lockbench_backend PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+lockbench_foreign_module(lockbench_backend lockbench_primitives lockbench_workloads)
 set(backend_library ${CMAKE_CURRENT_BINARY_DIR}/liblockbench_backend.so)
 
 # The harness carries the library, and the sources that it compiles for each installation.

@@ -8,11 +8,8 @@
     SOURCE(X, primitive, "primitives/primitive.h")
 #define SOURCE(X, name, path) X(name, path, SOURCE_FOLDER "/" path)
 
-#define CARRY(name, path, origin)                                                                  \
-    __asm__(".pushsection .rodata\n" #name "_start: .incbin \"" origin "\"\n" #name "_end:\n"      \
-            ".popsection");                                                                        \
-    extern __attribute__((visibility("hidden"))) const char name##_start[], name##_end[];
-EACH_FILE(CARRY)
+#define CARRY_FILE(name, path, origin) CARRY(name, origin)
+EACH_FILE(CARRY_FILE)
 
 #define ENTRY(name, path, origin) {path, name##_start, name##_end},
 const struct carried_file extension_files[] = {EACH_FILE(ENTRY){0}};

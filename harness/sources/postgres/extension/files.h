@@ -2,14 +2,10 @@
 #ifndef LOCKBENCH_HARNESS_SOURCES_POSTGRES_EXTENSION_FILES_H
 #define LOCKBENCH_HARNESS_SOURCES_POSTGRES_EXTENSION_FILES_H
 
+#include "harness/support/carried.h"
+
 #define EXTENSION_LIBRARY_PATH "lockbench_backend.so"
 #define EXTENSION_SOURCE_PATH "harness/sources/postgres/extension/server_locks.c"
-
-struct carried_file {
-    const char *path; /* relative */
-    const char *start;
-    const char *end;
-};
 
 /* The library comes first. Ends with a NULL path. */
 extern const struct carried_file extension_files[];
