@@ -29,6 +29,25 @@ OPERATIONS(fas, lock)
 OPERATIONS(ticket, lock)
 OPERATIONS(mcs, lock, (ck_spinlock_mcs_context_t *)node)
 
+#define ATTEMPT(kind, ...)                                                                         \
+    static bool kind##_try(void *lock, struct lb_lock_context *context, struct lb_node *node)      \
+    {                                                                                              \
+        (void)context, (void)node;                                                                 \
+        return ck_spinlock_##kind##_trylock(__VA_ARGS__);                                          \
+    }
+
+ATTEMPT(fas, lock)
+ATTEMPT(mcs, lock, (ck_spinlock_mcs_context_t *)node)
+#define WITH_ATTEMPT(kind, others) .capabilities = LB_TRY | (others), .try_acquire = kind##_try
+
+/* The library has it on some architectures only. */
+#ifdef CK_F_SPINLOCK_TICKET_TRYLOCK
+ATTEMPT(ticket, lock)
+#define TICKET_CAPABILITIES WITH_ATTEMPT(ticket, LB_FIFO)
+#else
+#define TICKET_CAPABILITIES .capabilities = LB_FIFO
+#endif
+
 #define IMPLEMENTATION(kind)                                                                       \
     .lock_size = sizeof(ck_spinlock_##kind##_t),                                                   \
     .lock_alignment = _Alignof(ck_spinlock_##kind##_t), .acquire = kind##_acquire,                 \
@@ -50,6 +69,8 @@ static void refuse(void *lock, struct lb_lock_context *context, struct lb_node *
 #define IMPLEMENTATION(kind)                                                                       \
     .lock_size = 1, .lock_alignment = 1, .unavailable = unavailable, .acquire = refuse,            \
     .release = refuse
+#define WITH_ATTEMPT(kind, others) .capabilities = (others)
+#define TICKET_CAPABILITIES .capabilities = LB_FIFO
 
 #endif
 
@@ -58,6 +79,7 @@ const struct lb_primitive ck_fas_primitive = {
     .name = "ck-fas",
     .summary = "Concurrency Kit's fetch-and-store lock, a plain TTAS",
     .delay_instruction = ARCH_LIBRARY_DELAY_NAME,
+    WITH_ATTEMPT(fas, 0),
     IMPLEMENTATION(fas),
 };
 
@@ -65,7 +87,7 @@ const struct lb_primitive ck_ticket_primitive = {
     LB_PRIMITIVE_HEADER,
     .name = "ck-ticket",
     .summary = "Concurrency Kit's ticket lock",
-    .capabilities = LB_FIFO,
+    TICKET_CAPABILITIES,
     .delay_instruction = ARCH_LIBRARY_DELAY_NAME,
     IMPLEMENTATION(ticket),
 };
@@ -74,7 +96,7 @@ const struct lb_primitive ck_mcs_primitive = {
     LB_PRIMITIVE_HEADER,
     .name = "ck-mcs",
     .summary = "Concurrency Kit's MCS lock",
-    .capabilities = LB_FIFO,
+    WITH_ATTEMPT(mcs, LB_FIFO),
     .delay_instruction = ARCH_LIBRARY_DELAY_NAME,
     IMPLEMENTATION(mcs),
 };

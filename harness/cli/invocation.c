@@ -30,6 +30,10 @@ static bool check_spelling(int argc, char **argv, struct error *error)
     for (size_t i = 0; i < option_entry_count; i++)
         if (option_entries[i].name)
             words_add(&names, keep_format("--%s", option_entries[i].name));
+    if (argc > 1 && strcmp(argv[argc - 1], "--") == 0 &&
+        !words_contain(&(struct words){.items = (const char **)argv, .count = (size_t)argc - 1},
+                       "--"))
+        return FAIL(error, "give the command after --, as in: -- pigz -k big.tar");
     for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++) {
         const char *name = keep_format("%.*s", (int)strcspn(argv[i], "="), argv[i]);
         size_t position = 0;

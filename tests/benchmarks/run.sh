@@ -150,7 +150,56 @@ concurrency_kit() {
     done
 }
 
-all=(inlined twin overhead memory controls one_second gate repeats report concurrency_kit)
+# An uncontended lock and unlock in a program, with so many mutexes used in turn.
+replacement() {
+    local mutexes
+    for mutexes in 1 1000 1000000; do
+        harness --primitive=native,pthread --runs=12 --score='([0-9.]+) ns' --lower-is-better \
+            --format=json -- "$build/tests/command/known_locks" "$mutexes" |
+            query '[.trials | group_by(.arm)[] | map(.score) | sort | .[length / 2]]
+                   | "a pair among \($n) mutexes: \(.[0]) ns native, \(.[1]) ns replaced"' --arg n "$mutexes"
+    done
+}
+
+# each_program FUNCTION: calls it with a name and a command that fails if its output is wrong.
+each_program() {
+    [[ -f $scratch/text ]] || seq 3000000 >"$scratch/text"
+    pigz -p 8 -b 32 -1 <"$scratch/text" >"$scratch/text.gz"
+    zstd -q -T4 -B1M -3 <"$scratch/text" >"$scratch/text.zst"
+    "$1" sysbench bash -c 'sysbench threads --threads=4 --thread-locks=2 --thread-yields=10 \
+        --events=4000 --time=0 run | grep -E "number of events: +4000$"'
+    "$1" pigz bash -c 'pigz -p 8 -b 32 -1 <"$0" | cmp - "$0.gz"' "$scratch/text"
+    "$1" zstd bash -c 'zstd -q -T4 -B1M -3 <"$0" | cmp - "$0.zst"' "$scratch/text"
+}
+
+cost_in() {
+    harness --primitive=native,pthread --runs=60 --format=json -- "${@:2}" |
+        query 'overall | "\($name), replaced with pthread: \(estimate)"' --arg name "$1"
+    local profiled plain
+    for _ in $(seq 40); do
+        profiled=$("$build/bin/harness" profile --format=json -- "${@:2}" | jq .wall_ns)
+        plain=$(harness --primitive=native --runs=1 --format=json -- "${@:2}" | jq '.trials[0].seconds')
+        echo "[$profiled, $plain]"
+    done | query '"\($name), profiled: \(map(.[0] / 1e9 / .[1] | log) | add / length | exp | places(3)) times as long"' \
+        -s --arg name "$1"
+}
+
+program_costs() {
+    each_program cost_in
+}
+
+every_lock_in() {
+    { "$build/bin/harness" --primitive=all --runs=4 --deadline=3s --format=json -- "${@:2}" || (($? == 2)); } |
+        query '(.cells[] | select(.status != "ok") | "\($name), \(.primitive): \(.status)"),
+               (overall | select(.ratio) | "\($name), \(.contender): \(estimate)")' --arg name "$1"
+}
+
+programs() {
+    each_program every_lock_in
+}
+
+all=(inlined twin overhead memory controls one_second gate repeats report concurrency_kit
+    replacement program_costs programs)
 chosen=("${@:2}")
 ((${#chosen[@]})) || chosen=("${all[@]}")
 for benchmark in "${chosen[@]}"; do

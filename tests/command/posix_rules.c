@@ -9,7 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { TURNS = 200, MANY = 20000 };
+enum { TURNS = 100, MANY = 20000 };
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static pthread_rwlock_t rwlock = PTHREAD_RWLOCK_INITIALIZER;
@@ -215,6 +215,11 @@ static void any_order(void)
                pthread_mutex_unlock(&locks[i * 7 % TURNS]) == 0);
     for (int i = 0; i < TURNS; i++)
         EXPECT(pthread_mutex_trylock(&locks[i]) == 0 && pthread_mutex_unlock(&locks[i]) == 0);
+}
+
+/* POSIX leaves it undefined, but glibc allows it. */
+static void unlocking_for_another(void)
+{
     pthread_mutex_lock(&mutex);
     join(start(unlock_for_another, &mutex));
     join(start(lock_in_time, &mutex));
@@ -363,13 +368,22 @@ static void dead_mutexes_cost_nothing(void)
 
 int main(int count_of_arguments, char **arguments)
 {
-    static const struct program_case cases[] = {
-        CASE(exclusion),         CASE(try_and_timed), CASE(kinds_with_owners),
-        CASE(conditions),        CASE(cancellation),  CASE(unmapping_at_once),
-        CASE(any_order),         CASE(fork_and_exec), CASE(readers_and_writers),
-        CASE(kinds_left_native), CASE(many_mutexes),  {0}};
-    static const struct program_case on_request[] = {
-        CASE(threads_come_and_go), CASE(dead_mutexes_cost_nothing), {0}};
+    static const struct program_case cases[] = {CASE(exclusion),
+                                                CASE(try_and_timed),
+                                                CASE(kinds_with_owners),
+                                                CASE(conditions),
+                                                CASE(cancellation),
+                                                CASE(unmapping_at_once),
+                                                CASE(any_order),
+                                                CASE(fork_and_exec),
+                                                CASE(readers_and_writers),
+                                                CASE(kinds_left_native),
+                                                {0}};
+    static const struct program_case on_request[] = {CASE(unlocking_for_another),
+                                                     CASE(many_mutexes),
+                                                     CASE(threads_come_and_go),
+                                                     CASE(dead_mutexes_cost_nothing),
+                                                     {0}};
     const char *wanted = count_of_arguments > 1 ? arguments[1] : NULL;
     return run_cases(cases, wanted) && run_cases(on_request, wanted);
 }

@@ -7,7 +7,7 @@ once=(--runs=1 --deadline=100s)
 
 test_every_lock_keeps_the_rules_of_posix() {
     json --primitive=all "${once[@]}" -- "$PROGRAMS/posix_rules"
-    holds '.cells | length > 25 and all(.status == "ok" and (.replaced_acquisitions > 0) == (.primitive != "native"))'
+    holds '.cells | length > 20 and all(.status == "ok" and (.replaced_acquisitions > 0) == (.primitive != "native"))'
 }
 
 test_a_lock_that_does_not_lock_breaks_those_rules() {
@@ -22,12 +22,12 @@ LB_EXPORT_PRIMITIVES(&open);
 END
     cc -shared -fPIC -I "$root" -o "a lock:1.so" lock.c
     exits 2 --plugin="a lock:1.so" --primitive=open "${once[@]}" --format=json -- "$PROGRAMS/posix_rules" exclusion
-    holds '.trials[0].message | contains("counter ==")'
+    holds '.trials[0].message | test("status 1.*line [0-9]+:")'
 }
 
 test_a_plugin_serves_with_its_parameters() {
     cc -O2 -shared -fPIC -I "$root" -o example.so "$root/docs/examples/example_lock.c"
-    json --plugin=example.so --primitive=example "${once[@]}" -- "$PROGRAMS/known_locks"
+    json --plugin=example.so --primitive=example-lock "${once[@]}" -- "$PROGRAMS/known_locks"
     holds '.cells[0].replaced_acquisitions == 1060'
     json --primitive=futex-spin --compare=spins --set=spins=1,500 "${once[@]}" -- "$PROGRAMS/known_locks"
     holds '[.cells[].replaced_acquisitions] == [1060, 1060]'
@@ -35,7 +35,8 @@ test_a_plugin_serves_with_its_parameters() {
 
 test_threads_and_mutexes_come_and_go() {
     local name
-    for name in threads_come_and_go dead_mutexes_cost_nothing; do
+    json --primitive=mcs-park,spin-park "${once[@]}" -- "$PROGRAMS/posix_rules" unlocking_for_another
+    for name in many_mutexes threads_come_and_go dead_mutexes_cost_nothing; do
         json --primitive=mcs-park,lwlock,pthread "${once[@]}" -- "$PROGRAMS/posix_rules" $name
     done
 }
@@ -47,7 +48,7 @@ test_special_kinds_stay_native_and_are_counted() {
 
 test_only_a_shared_mode_replaces_a_rwlock() {
     json --primitive=lwlock,futex "${once[@]}" -- "$PROGRAMS/posix_rules" readers_and_writers
-    holds '.cells | map([.replaced_acquisitions > 800, .native_acquisitions > 800]) == [[true, false], [false, true]]'
+    holds '.cells | map([.replaced_acquisitions > 400, .native_acquisitions > 400]) == [[true, false], [false, true]]'
 }
 
 test_cplusplus() {

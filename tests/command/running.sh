@@ -13,7 +13,7 @@ test_a_score_is_the_last_match_and_has_a_direction() {
     mv out live
     exits 0 report run.jsonl --format=json
     cmp live out
-    exits 0 report run.jsonl --report=folder
+    exits 0 report run.jsonl --dir=folder
     says folder/report.md futex
     json "${locks[@]}" --runs=6 --score='rate: ([0-9,]+)' --lower-is-better -- sh -c "$script" "$PROGRAMS/known_locks"
     holds '.answer.settings[0].best == ["native"]'
@@ -34,7 +34,7 @@ test_a_saved_run_resumes() {
 test_no_locks_means_no_winner() {
     json "${locks[@]}" --runs=8 -- true
     holds '.cells[1].replaced_acquisitions == 0 and (.comparisons | all(.verdict == "inconclusive"))'
-    holds '.answer.text | test("no .*lock.*no winner")'
+    holds '.answer.text | test("No winner.*no pthread lock")'
     echo 'int main(void) { return 0; }' | cc -static -x c -o static -
     refuses 'static binary.* no winner' "${locks[@]}" -- ./static
 }

@@ -203,7 +203,7 @@ static bool describe_replacement(const struct analysis *analysis, const char **s
                           "the choice of lock cannot matter. Locks in a static binary, C11's "
                           "mtx_lock and a runtime's own are not seen.%s",
                           *native ? keep_format(" Of its acquisitions,%s", native) : "")
-            : keep_format("A run made %s%s acquisitions that were replaced.%s",
+            : keep_format("In a run, %s%s acquisitions were replaced.%s",
                           analysis->run->cell_count > 2 ? "up to " : "",
                           format_number(most->replaced_acquisitions), native);
     return most->replaced_acquisitions > 0;

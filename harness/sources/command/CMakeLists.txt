@@ -1,9 +1,14 @@
 # The two libraries that are preloaded into a user's program, and which the harness carries.
 pkg_check_modules(URCU REQUIRED IMPORTED_TARGET liburcu)
-set(replacer_sources pool.c take.c mutex.c rwlock.c condition.c)
+set(replacer_sources pool.c take.c mutex.c rwlock.c condition.c own_calls.c)
 list(TRANSFORM replacer_sources PREPEND extension/)
 add_library(lockbench_replacer MODULE extension/attach.c ${replacer_sources})
 lockbench_foreign_module(lockbench_replacer lockbench_primitives)
+foreach(name mutex_lock mutex_trylock mutex_unlock rwlock_rdlock rwlock_wrlock rwlock_trywrlock
+    rwlock_unlock)
+  target_link_options(lockbench_replacer PRIVATE LINKER:--wrap=pthread_${name})
+endforeach()
+target_compile_options(lockbench_replacer PRIVATE -fno-plt)
 add_library(lockbench_profiler MODULE extension/attach.c extension/profiler.c)
 lockbench_foreign_module(lockbench_profiler)
 foreach(library lockbench_replacer lockbench_profiler)

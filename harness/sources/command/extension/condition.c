@@ -27,7 +27,7 @@ static void resume(void *argument)
 {
     const struct wait *wait = argument;
     leave(wait->gate);
-    pthread_mutex_lock(wait->mutex);
+    lock_replaced(wait->mutex);
 }
 
 /* Without a clock, the condition variable has its own. */
@@ -47,7 +47,7 @@ static int wait_on(pthread_cond_t *condition, pthread_mutex_t *mutex, const cloc
     struct wait wait = {gate_of(condition), mutex};
     real.mutex_lock(&wait.gate->mutex);
     atomic_fetch_add(&wait.gate->waiters, 1);
-    volatile int result = pthread_mutex_unlock(mutex);
+    volatile int result = unlock_slowly(mutex);
     if (result != 0) {
         leave(wait.gate);
         return result;

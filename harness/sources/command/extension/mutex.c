@@ -37,8 +37,7 @@ acquire(pthread_mutex_t *mutex, enum lock_mode mode, struct patience patience)
         return kind == PTHREAD_MUTEX_RECURSIVE ? 0 : patience.none ? EBUSY : EDEADLK;
     }
     struct record *record = atomic_load_explicit(&holding->record, memory_order_relaxed);
-    if (!LIKELY(replacement.primitive.try_acquire(lock_in(record), &this_thread->context,
-                                                  &holding->node)))
+    if (!LIKELY(try_exclusive(record, holding)))
         return take_after_failure(holding, mode, patience);
     note_acquired(holding, record, mode);
     return 0;
@@ -46,7 +45,12 @@ acquire(pthread_mutex_t *mutex, enum lock_mode mode, struct patience patience)
 
 INTERPOSE_MUTEX(acquire);
 
-static __attribute__((noinline)) int unlock_slowly(pthread_mutex_t *mutex)
+int lock_replaced(pthread_mutex_t *mutex)
+{
+    return acquire(mutex, MODE_MUTEX, FOR_EVER);
+}
+
+__attribute__((noinline)) int unlock_slowly(pthread_mutex_t *mutex)
 {
     if (!mutex_is_replaced(mutex))
         return real.mutex_unlock(mutex);

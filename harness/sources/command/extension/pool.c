@@ -282,6 +282,7 @@ struct thread *join_pool(void)
         if (!this_thread)
             start_worker(this_thread = forked ?: new_thread());
         this_thread->id = gettid();
+        this_thread->own_errno = &errno;
         unlock_pool();
         if (forked)
             retake_locks(forked);

@@ -47,6 +47,7 @@ struct thread {
     struct holding *reads;
     struct acquisition_counts *counts;
     struct lb_lock_counters lock_counters;
+    int *own_errno; /* a lock may set it, and no pthread function does */
     int32_t spin_budget;
     _Atomic pid_t id;
 };
@@ -98,6 +99,23 @@ static inline void *lock_in(struct record *record)
     return (char *)record + replacement.lock_offset;
 }
 
+static inline void run_operation(lb_lock_operation *operation, struct record *record,
+                                 struct holding *holding)
+{
+    int callers_errno = *this_thread->own_errno;
+    operation(lock_in(record), &this_thread->context, &holding->node);
+    *this_thread->own_errno = callers_errno;
+}
+
+static inline bool try_exclusive(struct record *record, struct holding *holding)
+{
+    int callers_errno = *this_thread->own_errno;
+    bool taken =
+        replacement.primitive.try_acquire(lock_in(record), &this_thread->context, &holding->node);
+    *this_thread->own_errno = callers_errno;
+    return taken;
+}
+
 /* Names the object's record in a spare holding. False if the object has none, or may be losing it.
  */
 static inline bool name_record(struct holding *holding, void *object, _Atomic uint32_t *number)
@@ -143,7 +161,7 @@ static inline void release_exclusive(struct holding *holding)
 {
     struct record *record = atomic_load_explicit(&holding->record, memory_order_relaxed);
     atomic_store_explicit(&record->holder, NULL, memory_order_relaxed);
-    replacement.primitive.release(lock_in(record), &this_thread->context, &holding->node);
+    run_operation(replacement.primitive.release, record, holding);
     if (holding->mode == MODE_WRITE)
         atomic_fetch_sub(&record->writers, 1);
     give_up(holding);
@@ -170,5 +188,8 @@ int acquire_natively(void *object, enum lock_mode mode, struct patience patience
 /* The same as `take`, after one attempt has failed. */
 int take_after_failure(struct holding *holding, enum lock_mode mode, struct patience patience);
 bool mutex_is_replaced(pthread_mutex_t *mutex);
+/* Within this library the pthread names mean the C library's functions; see own_calls.c. */
+int lock_replaced(pthread_mutex_t *mutex);
+int unlock_slowly(pthread_mutex_t *mutex);
 
 #endif

@@ -46,9 +46,8 @@ INTERPOSED int pthread_rwlock_unlock(pthread_rwlock_t *rwlock)
         release_exclusive(holding);
     } else if (--holding->depth == 0) {
         *link = holding->next_read;
-        replacement.primitive.release_shared(
-            lock_in(atomic_load_explicit(&holding->record, memory_order_relaxed)),
-            &this_thread->context, &holding->node);
+        run_operation(replacement.primitive.release_shared,
+                      atomic_load_explicit(&holding->record, memory_order_relaxed), holding);
         give_up(holding);
     }
     return 0;

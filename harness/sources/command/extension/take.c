@@ -25,8 +25,7 @@ static bool try_reading(struct holding *holding, struct record *record)
     atomic_fetch_add(&record->trying_readers, 1);
     bool open = atomic_load(&record->writers) == 0;
     if (open)
-        replacement.primitive.acquire_shared(lock_in(record), &this_thread->context,
-                                             &holding->node);
+        run_operation(replacement.primitive.acquire_shared, record, holding);
     atomic_fetch_sub(&record->trying_readers, 1);
     return open;
 }
@@ -44,8 +43,7 @@ static bool attempt(struct holding *holding, struct record *record, enum lock_mo
         return try_reading(holding, record);
     if (mode == MODE_WRITE)
         announce_writer(record);
-    bool taken =
-        replacement.primitive.try_acquire(lock_in(record), &this_thread->context, &holding->node);
+    bool taken = try_exclusive(record, holding);
     if (mode == MODE_WRITE && !taken)
         atomic_fetch_sub(&record->writers, 1);
     return taken;
