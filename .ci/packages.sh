@@ -94,7 +94,12 @@ fetch_postgres_source() (
     local own=(-o Dir::Etc::sourcelist="$PWD/sources.list" -o Dir::Etc::sourceparts=-
         -o Dir::State::lists="$PWD/lists" -o Dir::Cache="$PWD/cache")
     quietly apt-get "${own[@]}" update || true
-    quietly apt-get "${own[@]}" source --download-only "postgresql-$(newest_postgres_version)"
+    local package version
+    package=postgresql-$(newest_postgres_version)
+    # A mirror may list a version whose source it lacks.
+    for version in $(apt-cache "${own[@]}" showsrc "$package" | sed -n 's/^Version: //p'); do
+        ! quietly apt-get "${own[@]}" source --download-only "$package=$version" || break
+    done
     mkdir unpacked
     tar -C unpacked --strip-components=1 -xf postgresql-*.orig.tar.bz2
     mv unpacked "$1"

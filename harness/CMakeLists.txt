@@ -17,8 +17,8 @@ function(harness_layer name)
   cmake_parse_arguments(LAYER "" "" "FOLDERS;USES" ${ARGN})
   list(TRANSFORM LAYER_FOLDERS APPEND /*.c)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${LAYER_FOLDERS})
-  # What runs in another program is built apart, by its source's own CMakeLists.txt.
-  list(FILTER sources EXCLUDE REGEX "/sources/[^/]*/extension/")
+  # What runs in another program is built apart, as is what carries it, by a folder's own CMakeLists.txt.
+  list(FILTER sources EXCLUDE REGEX "/sources/[^/]*/extension/|/check/(runtime|carried)/")
   add_library(lockbench_${name} STATIC ${sources})
   target_link_libraries(lockbench_${name} PUBLIC ${LAYER_USES})
 endfunction()
@@ -26,6 +26,15 @@ endfunction()
 harness_layer(base FOLDERS support process host
   USES lockbench_workloads PkgConfig::HWLOC PkgConfig::GSL PkgConfig::ZLIB m)
 target_include_directories(lockbench_base PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/generated)
+# A cross build goes without, and so names no source lines.
+if(NOT CMAKE_CROSSCOMPILING)
+  pkg_check_modules(LIBDW libdw)
+endif()
+if(LIBDW_FOUND)
+  target_compile_definitions(lockbench_base PRIVATE LOCKBENCH_HAVE_LIBDW)
+  target_include_directories(lockbench_base SYSTEM PRIVATE ${LIBDW_INCLUDE_DIRS})
+  target_link_libraries(lockbench_base PRIVATE ${LIBDW_LINK_LIBRARIES})
+endif()
 harness_layer(records FOLDERS catalog results plan USES lockbench_base PkgConfig::JANSSON)
 harness_layer(analysis FOLDERS analysis USES lockbench_records)
 harness_layer(sources FOLDERS sources USES lockbench_records)
@@ -35,11 +44,16 @@ harness_layer(check FOLDERS check USES lockbench_records)
 harness_layer(commands FOLDERS study doctor
   USES lockbench_report lockbench_run lockbench_sources lockbench_check)
 
-file(GLOB source_builds CONFIGURE_DEPENDS sources/*/CMakeLists.txt)
+file(GLOB source_builds CONFIGURE_DEPENDS sources/*/CMakeLists.txt check/CMakeLists.txt)
 foreach(path IN LISTS source_builds)
   cmake_path(GET path PARENT_PATH folder)
   add_subdirectory(${folder})
 endforeach()
+
+# A plugin's source is compiled against the headers that the harness carries.
+set_source_files_properties(catalog/plugin_build.c PROPERTIES
+  COMPILE_DEFINITIONS SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" OBJECT_DEPENDS
+  "${PROJECT_SOURCE_DIR}/primitives/primitive.h;${PROJECT_SOURCE_DIR}/workloads/workload.h;${CMAKE_CURRENT_SOURCE_DIR}/catalog/plugin_build.sh")
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(harness ${cli_sources})

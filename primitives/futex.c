@@ -64,7 +64,7 @@ static void release(void *lock, struct lb_lock_context *context, struct lb_node 
 }
 
 #define FUTEX_COMMON                                                                               \
-    LB_PRIMITIVE_HEADER, .capabilities = LB_TRY | LB_SLEEPS | LB_COUNTS_ALL,                       \
+    LB_PRIMITIVE_HEADER, .capabilities = LB_TRY | LB_SAFE_TO_FREE | LB_SLEEPS | LB_COUNTS_ALL,     \
                          .lock_size = sizeof(uint32_t), .lock_alignment = sizeof(uint32_t),        \
                          .release = release, .try_acquire = try_acquire
 

@@ -148,9 +148,10 @@ static void release_waking(void *lock, struct lb_lock_context *context, struct l
 }
 
 #define MCS_COMMON(more_capabilities)                                                              \
-    LB_PRIMITIVE_HEADER, .capabilities = LB_TRY | LB_FIFO | LB_COUNTS_ALL | (more_capabilities),   \
-                         .delay_instruction = ARCH_DELAY_NAME, .lock_size = sizeof(mcs_lock),      \
-                         .lock_alignment = sizeof(mcs_lock), .try_acquire = try_acquire
+    LB_PRIMITIVE_HEADER,                                                                           \
+        .capabilities = LB_TRY | LB_SAFE_TO_FREE | LB_FIFO | LB_COUNTS_ALL | (more_capabilities),  \
+        .delay_instruction = ARCH_DELAY_NAME, .lock_size = sizeof(mcs_lock),                       \
+        .lock_alignment = sizeof(mcs_lock), .try_acquire = try_acquire
 
 const struct lb_primitive mcs_primitive = {
     MCS_COMMON(0),

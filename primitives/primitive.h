@@ -71,6 +71,8 @@ enum lb_capability {
     LB_COUNTS_ALL = LB_COUNTS_CONTENDED | LB_COUNTS_SPINS | LB_COUNTS_SLEEPS | LB_COUNTS_WAKEUPS,
     /* A control that does not lock. `--primitive=all` leaves it out. */
     LB_NO_EXCLUSION = 1 << 8,
+    /* Its last user may free it at once: no release touches it after letting another worker in. */
+    LB_SAFE_TO_FREE = 1 << 9,
 };
 
 /* Written by one worker through lb_count, off the uncontended path; read by the coordinator. */

@@ -58,7 +58,7 @@ const struct lb_primitive ticket_primitive = {
     LB_PRIMITIVE_HEADER,
     .name = "ticket",
     .summary = "a ticket lock: first come, first served; it never sleeps",
-    .capabilities = LB_TRY | LB_FIFO | LB_COUNTS_ALL,
+    .capabilities = LB_TRY | LB_SAFE_TO_FREE | LB_FIFO | LB_COUNTS_ALL,
     .delay_instruction = ARCH_DELAY_NAME,
     .lock_size = sizeof(struct ticket_lock),
     .lock_alignment = sizeof(struct ticket_lock),

@@ -68,7 +68,7 @@ const struct lb_primitive ttas_backoff_primitive = {
     LB_PRIMITIVE_HEADER,
     .name = "ttas-backoff",
     .summary = "a TTAS whose delay doubles after each failure; it never sleeps",
-    .capabilities = LB_TRY | LB_COUNTS_ALL,
+    .capabilities = LB_TRY | LB_SAFE_TO_FREE | LB_COUNTS_ALL,
     .delay_instruction = ARCH_DELAY_NAME,
     .lock_size = sizeof(backoff_lock),
     .lock_alignment = sizeof(backoff_lock),

@@ -30,6 +30,7 @@ static size_t **match_cells(struct matches *matches, const struct run_set *runs)
         most += runs->items[i]->run->cell_count;
     matches->cells = KEEP(struct cell_match, most);
     struct run_record all = {0};
+    const struct run_record **origins = KEEP(const struct run_record *, most);
     for (size_t i = 0; i < runs->count; i++) {
         const struct run_record *run = runs->items[i]->run;
         struct numbering seen = {0};
@@ -45,6 +46,7 @@ static size_t **match_cells(struct matches *matches, const struct run_set *runs)
                 matches->cells[matches->cell_count++].by_run =
                     KEEP(const struct cell_summary *, runs->count);
                 *APPEND(all.cells, all.cell_count) = run->cells[j];
+                origins[matches->cell_count - 1] = run;
             }
 
             matches->cells[by_run[i][j]].by_run[i] = &runs->items[i]->cells[j];
@@ -54,6 +56,7 @@ static size_t **match_cells(struct matches *matches, const struct run_set *runs)
     struct cell_summary *labelled = KEEP(struct cell_summary, all.cell_count);
     for (size_t i = 0; i < matches->cell_count; i++) {
         labelled[i].record = all.cells[i];
+        labelled[i].run = origins[i];
         matches->cells[i].labelled = &labelled[i];
     }
     label_cells(&all, labelled);

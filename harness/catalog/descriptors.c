@@ -10,8 +10,8 @@
 
 enum {
     LONGEST_NAME = 64,
-    KNOWN_CAPABILITIES =
-        LB_SHARED_MODE | LB_TRY | LB_FIFO | LB_SLEEPS | LB_COUNTS_ALL | LB_NO_EXCLUSION,
+    KNOWN_CAPABILITIES = LB_SHARED_MODE | LB_TRY | LB_FIFO | LB_SLEEPS | LB_COUNTS_ALL |
+                         LB_NO_EXCLUSION | LB_SAFE_TO_FREE,
 };
 
 static bool has_text(const char *text)

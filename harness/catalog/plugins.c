@@ -35,6 +35,7 @@ static const struct interface workload_interface = {"LB_WORKLOAD_HEADER", LB_WOR
 static struct plugin *plugins;
 static size_t plugin_count;
 static bool rivals_allowed;
+static const char *user_cflags = "";
 
 static bool check_header(struct descriptor_header header, const struct interface *interface,
                          struct error *error)
@@ -79,6 +80,11 @@ static const char *name_or_place(const char *name, size_t index)
 void plugins_allow_rivals(void)
 {
     rivals_allowed = true;
+}
+
+void plugins_use_cflags(const char *cflags)
+{
+    user_cflags = cflags;
 }
 
 const struct plugin *plugin_at(const char *path)
@@ -163,11 +169,18 @@ bool plugins_load(const char *path, struct error *error)
 {
     if (!*path)
         return FAIL(error, "a plugin needs a file name");
+    struct plugin plugin = {.path = absolute_path(path)};
+    if (plugin_at(plugin.path))
+        return true;
+    if (is_plugin_source(path) && !(plugin.build = plugin_build(plugin.path, user_cflags, error)))
+        return FAIL_WITHIN(error, "plugin %s", path);
     /* Without a slash, dlopen would search the system. Lazy binding would fall inside a trial. */
-    void *file = dlopen(strchr(path, '/') ? path : keep_format("./%s", path), RTLD_NOW);
+    const char *binary = strchr(path, '/') ? path : keep_format("./%s", path);
+    void *file = plugin.file = dlopen(plugin.build ? plugin.build->binary : binary, RTLD_NOW);
     if (!file)
-        return FAIL(error, "cannot load a plugin: %s", dlerror());
-    struct plugin plugin = {.path = absolute_path(path), .file = file};
+        return FAIL(error, "cannot load %s: %s",
+                    plugin.build ? keep_format("the plugin built from %s", path) : "a plugin",
+                    dlerror());
     for (size_t i = 0; i < plugin_count; i++)
         if (plugins[i].file == file)
             return true;
@@ -180,7 +193,12 @@ bool plugins_load(const char *path, struct error *error)
 bool plugins_describe(struct named_values *context, struct error *error)
 {
     for (size_t i = 0; i < plugin_count; i++) {
-        const char *hash = file_sha256(plugins[i].path, error);
+        const struct plugin_build *build = plugins[i].build;
+        const char *hash = build ? build->sha256 : file_sha256(plugins[i].path, error);
+        if (build) {
+            named_set(context, "plugin_compiler", text_value(build->compiler));
+            named_set(context, "plugin_flags", text_value(words_join(&build->compile, " ")));
+        }
         if (!hash)
             return false;
         named_set(context, keep_format("plugins.%s", plugins[i].path), text_value(hash));
@@ -191,6 +209,10 @@ bool plugins_describe(struct named_values *context, struct error *error)
 bool plugins_match(const struct named_values *saved, const struct named_values *present,
                    struct error *error)
 {
+    const char *flags = named_text(saved, "plugin_flags", NULL);
+    if (flags && strcmp(flags, named_text(present, "plugin_flags", flags)) != 0)
+        return FAIL(error, "its plugins were compiled with '%s'; give the same --cflags again",
+                    flags);
     struct named_values then = named_group(saved, "plugins");
     struct named_values now = named_group(present, "plugins");
     for (size_t i = 0; i < then.count; i++) {

@@ -1,7 +1,8 @@
-/* Primitives and workloads from shared objects. */
+/* Primitives and workloads from shared objects, or from their source. */
 #ifndef LOCKBENCH_HARNESS_CATALOG_PLUGINS_H
 #define LOCKBENCH_HARNESS_CATALOG_PLUGINS_H
 
+#include "harness/catalog/plugin_build.h"
 #include "harness/support/values.h"
 #include "harness/support/words.h"
 #include "workloads/workload.h"
@@ -12,12 +13,15 @@
  * descriptors that came before the faulty one stay in the catalog.
  */
 bool plugins_load(const char *path, struct error *error);
+/* For the sources that are loaded from here on. */
+void plugins_use_cflags(const char *cflags);
 /* From here on, a name that an earlier plugin took may be defined again, as another build of it. */
 void plugins_allow_rivals(void);
 
 /* What one plugin exports, by its absolute path. */
 struct plugin {
     const char *path;
+    const struct plugin_build *build; /* NULL unless it was given as source */
     void *file;
     const struct lb_primitive **primitives;
     size_t primitive_count;

@@ -12,6 +12,7 @@ bool check_try_acquire(struct fixture *fixture);
 bool check_wakeups(struct fixture *fixture);
 bool check_signals(struct fixture *fixture);
 bool check_fifo(struct fixture *fixture);
+bool check_wrapping(struct fixture *fixture);
 bool check_counters(struct fixture *fixture);
 
 #endif

@@ -17,6 +17,7 @@ const struct conformance_check conformance_checks[] = {
     {"fifo", "waiters enter in order of arrival", LB_FIFO, 5, check_fifo},
     {"oversubscription", "the lock works with more workers than CPUs", 0, FIXTURE_MAX_WORKERS,
      check_oversubscription},
+    {"wrapping", "the lock works where counters of 8 and 16 bits wrap", 0, 4, check_wrapping},
     {"counters", "the counters record what a waiter is seen to do", LB_COUNTS_ALL, 2,
      check_counters},
     {0},
@@ -43,17 +44,21 @@ static bool applies(const struct conformance_check *check, const struct lb_primi
     return true;
 }
 
-enum conformance_verdict conformance_run(const struct conformance_check *check,
-                                         const struct conformance_subject *subject,
-                                         struct error *reason)
+enum check_status conformance_run(const struct conformance_check *check,
+                                  const struct conformance_subject *subject, struct error *reason)
 {
     reason->message[0] = '\0';
     if (!check_primitive_descriptor(subject->primitive, reason))
-        return CONFORMANCE_FAILED;
+        return CHECK_FAILED;
     if (!check->script)
-        return CONFORMANCE_PASSED;
+        return CHECK_PASSED;
     if (!applies(check, subject->primitive, reason))
-        return CONFORMANCE_SKIPPED;
-    return fixture_run_script(subject, check->workers, check->script, reason) ? CONFORMANCE_PASSED
-                                                                              : CONFORMANCE_FAILED;
+        return CHECK_SKIPPED;
+    return fixture_run_script(subject, check->workers, check->script, reason) ? CHECK_PASSED
+                                                                              : CHECK_FAILED;
+}
+
+bool conformance_hung(const struct error *reason)
+{
+    return strstr(reason->message, " hung in ");
 }

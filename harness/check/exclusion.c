@@ -4,6 +4,7 @@
 #include "harness/check/fixture/control.h"
 #include "harness/check/fixture/steps.h"
 #include "harness/check/stress.h"
+#include "harness/support/memory.h"
 
 #include <errno.h>
 #include <sched.h>
@@ -14,6 +15,8 @@ enum { OUTER, INNER, UNRELATED };
 
 /* Two, so that preemption and true parallelism both occur. */
 enum { CROWDED_CPUS = 2 };
+/* Beyond what any kernel is built for. A cpu_set_t stops at 1024. */
+enum { MOST_CPUS = 65536 };
 _Static_assert((int)FIXTURE_MAX_WORKERS > CROWDED_CPUS, "workers must outnumber CPUs");
 
 /* The second half catches a lock that is handed over without being marked as held. */
@@ -49,19 +52,19 @@ bool check_nesting(struct fixture *fixture)
 /* Starts from the controller's CPU, so that suites running side by side spread out. */
 static bool crowd_workers(struct fixture *fixture)
 {
-    cpu_set_t allowed;
+    size_t bytes = CPU_ALLOC_SIZE(MOST_CPUS);
+    cpu_set_t *allowed = keep_array(bytes, 1);
+    cpu_set_t *chosen = keep_array(bytes, 1);
     int current = sched_getcpu();
-    if (current < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+    if (current < 0 || sched_getaffinity(0, bytes, allowed) != 0)
         return FAIL(fixture->error, "cannot read the CPU affinity: %s", strerror(errno));
-    cpu_set_t chosen;
-    CPU_ZERO(&chosen);
-    for (size_t i = 0; i < CPU_SETSIZE && CPU_COUNT(&chosen) < CROWDED_CPUS; i++) {
-        size_t cpu = ((size_t)current + i) % CPU_SETSIZE;
-        if (CPU_ISSET(cpu, &allowed))
-            CPU_SET(cpu, &chosen);
+    for (size_t i = 0; i < MOST_CPUS && CPU_COUNT_S(bytes, chosen) < CROWDED_CPUS; i++) {
+        size_t cpu = ((size_t)current + i) % MOST_CPUS;
+        if (CPU_ISSET_S(cpu, bytes, allowed))
+            CPU_SET_S(cpu, bytes, chosen);
     }
     for (uint32_t i = 0; i < fixture->worker_count; i++)
-        if (sched_setaffinity(fixture->workers[i].tid, sizeof chosen, &chosen) != 0)
+        if (sched_setaffinity(fixture->workers[i].tid, bytes, chosen) != 0)
             return FAIL(fixture->error, "cannot confine worker %u: %s", i, strerror(errno));
     return true;
 }

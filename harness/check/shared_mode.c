@@ -24,17 +24,20 @@ static bool writer_waits_for_the_last_reader(struct fixture *fixture)
            FAIL_WITHIN(fixture->error, "a writer must enter when the last reader leaves");
 }
 
-static bool readers_wait_for_the_writer(struct fixture *fixture)
+/* Neither reader leaves until both are inside. */
+static bool queued_readers_enter_together(struct fixture *fixture)
 {
-    return (fixture_block(fixture, READER, &step_read, 0) &&
-            fixture_block(fixture, SECOND_READER, &step_read, 0) &&
-            fixture_run(fixture, WRITER, &step_release, 0) && fixture_await_all(fixture)) ||
-           FAIL_WITHIN(fixture->error, "readers must enter when the writer leaves");
+    return (fixture_block(fixture, READER, &step_acquire_shared, 0) &&
+            fixture_block(fixture, SECOND_READER, &step_acquire_shared, 0) &&
+            fixture_run(fixture, WRITER, &step_release, 0) && fixture_await_all(fixture) &&
+            fixture_run(fixture, READER, &step_release_shared, 0) &&
+            fixture_run(fixture, SECOND_READER, &step_release_shared, 0)) ||
+           FAIL_WITHIN(fixture->error, "readers must enter when the writer leaves, and together");
 }
 
 /* Each part starts with the holders that the one before it left. */
 bool check_shared_mode(struct fixture *fixture)
 {
     return readers_overlap(fixture) && writer_waits_for_the_last_reader(fixture) &&
-           readers_wait_for_the_writer(fixture) && stress(fixture, STRESS_READS_AND_WRITES);
+           queued_readers_enter_together(fixture) && stress(fixture, STRESS_READS_AND_WRITES);
 }

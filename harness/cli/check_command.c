@@ -1,43 +1,112 @@
-#include "harness/check/conformance.h"
+#include "harness/catalog/catalog.h"
+#include "harness/catalog/plugins.h"
+#include "harness/check/explore.h"
 #include "harness/cli/commands.h"
 #include "harness/plan/plan.h"
-#include "harness/report/render/document.h"
+#include "harness/report/content/checks.h"
+#include "harness/report/export/json_checks.h"
 #include "harness/sources/table.h"
 #include "harness/support/memory.h"
 
-/* Returns how many checks failed. Each lock is printed as it ends, since a hang takes a while. */
-static size_t check_lock(const struct plan *plan, const struct plan_cell *cell)
+#include <inttypes.h>
+#include <string.h>
+
+struct checking {
+    bool prints;
+    uint64_t seed;
+    const char *replay;
+    struct check_result *results;
+    size_t count;
+    struct words failed;
+    struct words unexplored;
+    /* Of the lock at hand. */
+    struct conformance_subject subject;
+    struct named_values settings;
+    size_t first;
+};
+
+static void record(struct checking *checking, struct check_result result)
 {
-    static const char *const outcomes[] = {"ok", "FAILED", "skipped"};
+    result.primitive = checking->subject.primitive->name;
+    result.settings = checking->settings;
+    result.replay = result.schedule.count > 0 ? checking->replay : NULL;
+    if (result.status == CHECK_FAILED)
+        words_add_once(&checking->failed, result.primitive);
+    if (checking->prints)
+        print_check(&result, checking->count == checking->first, stdout);
+    *APPEND(checking->results, checking->count) = result;
+}
+
+static void skip(struct checking *checking, const char *name, const char *reason)
+{
+    record(checking,
+           (struct check_result){.name = name, .status = CHECK_SKIPPED, .message = reason});
+}
+
+/* After one hang, each further check would only wait as long again. */
+static void run_native_checks(struct checking *checking)
+{
+    bool hung = false;
+    for (const struct conformance_check *check = conformance_checks; check->name; check++) {
+        struct error reason = {"the lock has hung already"};
+        enum check_status status =
+            hung ? CHECK_SKIPPED : conformance_run(check, &checking->subject, &reason);
+        hung |= status == CHECK_FAILED && conformance_hung(&reason);
+        record(checking, (struct check_result){.name = check->name,
+                                               .status = status,
+                                               .message = status == CHECK_PASSED
+                                                              ? check->summary
+                                                              : keep_text(reason.message)});
+    }
+}
+
+static void run_explored_checks(struct checking *checking)
+{
+    const struct lb_primitive *primitive = checking->subject.primitive;
+    struct error reason;
+    const char *obstacle = primitive_unavailable(primitive);
+    const char *module = obstacle ? NULL : explorable_module(primitive, &reason);
+    struct check_result first = {.name = explored_checks->name,
+                                 .status = CHECK_SKIPPED,
+                                 .message = obstacle ?: reason.message};
+    if (module)
+        first = explore(explored_checks, &checking->subject, module, checking->seed);
+    if (first.status == CHECK_SKIPPED) {
+        first.message = keep_format("memory ordering was not checked: %s", first.message);
+        words_add_once(&checking->unexplored, primitive->name);
+    }
+    record(checking, first);
+    for (const struct explored_check *check = explored_checks + 1; check->name; check++) {
+        if (check->claims & ~primitive->capabilities)
+            skip(checking, check->name, "not claimed");
+        else if (first.status != CHECK_PASSED)
+            skip(checking, check->name, "it needs a pass of explore");
+        else
+            record(checking, explore(check, &checking->subject, module, checking->seed));
+    }
+}
+
+static void check_lock(struct checking *checking, const struct plan *plan,
+                       const struct plan_cell *cell)
+{
     const struct trial_spec *spec = &cell->spec;
-    struct conformance_subject subject = {
+    checking->subject = (struct conformance_subject){
         .primitive = spec->lock.primitive,
         .params = spec->lock.values,
         .isolation = spec->conditions[CONDITION_ISOLATION].integer == ISOLATION_THREAD
                          ? CONFORMANCE_THREADS
                          : CONFORMANCE_PROCESSES,
     };
-    struct words title = WORDS(subject.primitive->name);
+    checking->settings = (struct named_values){0};
+    checking->first = checking->count;
     for (size_t i = 0; i < plan->request.setting_count; i++) {
         const char *name = plan->request.settings[i].name;
         struct value value = identity_axis_value(&cell->identity, name);
         if (value.kind != VALUE_UNKNOWN)
-            words_add(&title, keep_format("%s=%s", name, value_text(value)));
+            named_set(&checking->settings, name, value);
     }
-    struct document document = {0};
-    struct table *table = document_add_table(&document, "l", WORDS(words_join(&title, " "), ""));
-    size_t failures = 0;
-    for (const struct conformance_check *check = conformance_checks; check->name; check++) {
-        struct error reason = {{0}};
-        enum conformance_verdict verdict = conformance_run(check, &subject, &reason);
-        failures += verdict == CONFORMANCE_FAILED;
-        const char *detail = verdict == CONFORMANCE_PASSED ? check->summary : reason.message;
-        table_add_row(table, WORDS(keep_format("  %s", check->name),
-                                   keep_format("%s: %s", outcomes[verdict], detail)));
-    }
-    render_text(&document, stdout);
-    fflush(stdout);
-    return failures;
+    run_native_checks(checking);
+    run_explored_checks(checking);
 }
 
 static bool check_isolation(const struct request *request, struct error *error)
@@ -48,29 +117,68 @@ static bool check_isolation(const struct request *request, struct error *error)
     return true;
 }
 
+static bool choose_locks(struct request *request, struct error *error)
+{
+    for (size_t i = 0, given = request->primitives.count; !given && i < request->plugins.count;
+         i++) {
+        const struct plugin *plugin = plugin_at(request->plugins.items[i]);
+        for (size_t j = 0; plugin && j < plugin->primitive_count; j++)
+            words_add_once(&request->primitives, plugin->primitives[j]->name);
+    }
+    return request->primitives.count > 0 ||
+           FAIL(error, "check needs --primitive=NAME, --primitive=all, or a --plugin with a lock");
+}
+
+static const char *answer_of(const struct checking *checking)
+{
+    if (checking->failed.count > 0)
+        return keep_format("%s failed the conformance suite",
+                           words_in_prose(&checking->failed, "and"));
+    if (checking->unexplored.count > 0)
+        return keep_format(
+            "Every check that ran has passed, but memory ordering was not checked for %s.",
+            words_in_prose(&checking->unexplored, "and"));
+    return "Every check that applies has passed. A departure is a preemption, a stale load, a "
+           "reordered store, or a "
+           "spurious wake-up or failure; schedules beyond the bounds were only sampled.";
+}
+
 /* The plan is made only to expand "all" and the parameters' lists in the usual way. */
 int check_command(const struct invocation *invocation, struct error *error)
 {
-    if (!option_value(invocation, "primitive")) {
-        error_set(error, "check needs --primitive=NAME, or --primitive=all");
-        return EXIT_USAGE;
-    }
     struct request request = request_empty(trial_sources);
+    struct presentation presentation;
     struct plan plan;
     const struct topology *topology = topology_load(NULL, error);
-    if (!topology || !invocation_request(invocation, &request, error) ||
+    if (!topology || !invocation_presentation(invocation, &presentation, error) ||
+        !invocation_request(invocation, &request, error) || !choose_locks(&request, error) ||
         !request_set(&request, "workers", "1", error) || !check_isolation(&request, error) ||
         !plan_make(&plan, &request, topology, error))
         return EXIT_USAGE;
-
-    struct words failed = {0};
-    for (size_t i = 0; i < plan.cell_count; i++)
-        if (check_lock(&plan, &plan.cells[i]) > 0)
-            words_add_once(&failed, plan.cells[i].spec.lock.primitive->name);
-    if (failed.count == 0) {
-        puts("\nEvery check that applies has passed.");
-        return EXIT_DONE;
+    struct checking checking = {.prints = presentation.view.format == TEXT_FORMAT,
+                                .seed = 1,
+                                .replay = invocation->command_line};
+    if (!checking.prints && strcmp(presentation.view.format->name, "json") != 0) {
+        error_set(error, "check's --format is text or json");
+        return EXIT_USAGE;
     }
-    error_set(error, "%s failed the conformance suite", words_in_prose(&failed, "and"));
-    return EXIT_VIOLATION;
+    if (option_value(invocation, "seed"))
+        checking.seed = (uint64_t)request.seed;
+    else
+        checking.replay = keep_format("%s --seed=%" PRIu64, checking.replay, checking.seed);
+    for (size_t i = 0; i < plan.cell_count; i++)
+        check_lock(&checking, &plan, &plan.cells[i]);
+    struct document answer = {0};
+    document_add(&answer, BLOCK_PARAGRAPH, "%s", answer_of(&checking));
+    if (!checking.prints)
+        export_checks(checking.results, checking.count, answer_of(&checking), stdout);
+    if (checking.failed.count > 0) {
+        error_set(error, "%s", answer_of(&checking));
+        return EXIT_VIOLATION;
+    }
+    if (checking.prints) {
+        putchar('\n');
+        render_text(&answer, stdout);
+    }
+    return EXIT_DONE;
 }

@@ -21,6 +21,8 @@ static const char *traits_of(const struct lb_primitive *primitive)
         words_add(&traits, "shared mode");
     if (primitive->capabilities & LB_FIFO)
         words_add(&traits, "FIFO");
+    if (primitive->capabilities & LB_SAFE_TO_FREE)
+        words_add(&traits, "safe to free");
     if (primitive->delay_instruction)
         words_add(&traits, keep_format("delay: %s", primitive->delay_instruction));
     return words_join(&traits, ", ");

@@ -10,6 +10,18 @@
 #include <string.h>
 #include <unistd.h>
 
+static bool load_plugins(const struct words *paths, struct words cflags, struct error *error)
+{
+    bool compiles = false;
+    plugins_use_cflags(words_join(&cflags, " "));
+    for (size_t i = 0; i < paths->count; i++) {
+        compiles |= is_plugin_source(paths->items[i]);
+        if (!plugins_load(paths->items[i], error))
+            return false;
+    }
+    return compiles || cflags.count == 0 || FAIL(error, "--cflags goes with --plugin=FILE.c");
+}
+
 static int dispatch(int argc, char **argv, struct error *error)
 {
     static command_function *const commands[] = {
@@ -32,9 +44,8 @@ static int dispatch(int argc, char **argv, struct error *error)
     if (strcmp(option_value(&invocation, "compare") ?: "", "plugin") == 0 ||
         option_value(&invocation, "resume"))
         plugins_allow_rivals();
-    for (size_t i = 0; i < plugins.count; i++)
-        if (!plugins_load(plugins.items[i], error))
-            return EXIT_USAGE;
+    if (!load_plugins(&plugins, option_values(&invocation, "cflags"), error))
+        return EXIT_USAGE;
     sources_add_to_catalog(trial_sources);
     return commands[invocation.command](&invocation, error);
 }

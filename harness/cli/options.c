@@ -32,7 +32,9 @@ const struct option_entry option_entries[] = {
     {"pin", "A,B", "scatter, compact, core or none (scatter)", PLAN(RUN)},
     {"cpus", "LIST", "CPUs to use, such as 0,4-7 (all that are allowed)",
      PLAN(RUN | STUDY | DOCTOR | PROFILE)},
-    {"plugin", "FILE.so", "Load more primitives or workloads; repeatable", PLAN(~PROFILE)},
+    {"plugin", "FILE", "More primitives or workloads, from a .c or a .so file; repeatable",
+     PLAN(~PROFILE)},
+    {"cflags", "FLAGS", "More flags for compiling a plugin", PLAN(~PROFILE)},
 
     {.help = "Real PostgreSQL servers, for --workload=pgbench:"},
     {"pg-config", "A,B",
@@ -69,13 +71,13 @@ const struct option_entry option_entries[] = {
     {"deadline", "T",
      "Time for workers to finish after the window (2s), or for a command to run (60s at first)",
      PLAN(RUN | PROFILE)},
-    {"seed", "N", "Fixes the order of trials and every random choice", PLAN(RUN | STUDY)},
+    {"seed", "N", "Fixes the order of trials and every random choice", PLAN(RUN | STUDY | CHECK)},
     {"dry-run", NULL, "Show the plan and its estimated time, and run nothing",
      .commands = RUN | STUDY},
 
     {.help = "Results:"},
     {"format", "NAME", "text, markdown, csv, json, benchstat or html (text)",
-     .commands = RUN | REPORT | STUDY | PROFILE},
+     .commands = RUN | REPORT | STUDY | PROFILE | CHECK},
     {"details", NULL, "All tables and notes, after the answer", .commands = RUN | REPORT | STUDY},
     {"fail-if", "WHEN", "Exit with 4 if any comparison is slower, not-faster or maybe-slower",
      .commands = RUN | REPORT | STUDY},
@@ -118,7 +120,7 @@ const char help_text[] =
     "  list    shows primitives, workloads, conditions and studies\n"
     "  report  analyses saved runs, from one machine or many\n"
     "  study   answers one question, and writes a report\n"
-    "  check   tests locks against the conformance suite\n"
+    "  check   looks for bugs in a lock, memory ordering included\n"
     "  doctor  says how fit this host is for measuring"
     "\v"
     "Defaults are in parentheses. Times take a unit: ns, us, ms, s or min.\n"
@@ -132,7 +134,7 @@ const char help_text[] =
     "  harness report run.jsonl --metric=p99 --format=markdown\n"
     "  harness study spin-delay\n"
     "  harness --workload=pgbench --pg-source=postgres --patch=none,my.patch\n"
-    "  harness --primitive=native,spin-park -- pigz -p 8 -c big.tar\n"
+    "  harness --primitive=native,spin-park -- sort -o sorted big.txt\n"
     "\n"
     "Exit status: 0 done, 1 bad usage or set-up, 2 a trial crashed, 3 a lock or workload broke its "
     "invariant, 4 --fail-if applied, 128 plus the signal when interrupted.";

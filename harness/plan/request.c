@@ -31,18 +31,27 @@ enum option {
     OPTION_PG_CONFIG,
     OPTION_BUDGET,
     OPTION_PLUGIN,
+    OPTION_CFLAGS,
     OPTION_COMMAND,
     /* The rest are only kept among the arguments, for the sources that take them. */
     OPTION_FOR_SOURCE,
 };
 
 static const char *const option_names[] = {
-    "primitive",       "workload", "workers",   "set",     "compare",
-    "metric",          "margin",   "duration",  "warmup",  "wait-window",
-    "deadline",        "runs",     "seed",      "cpus",    "window-scale",
-    "pg-config",       "budget",   "plugin",    "command", "score",
-    "lower-is-better", "prepare",  "pg-source", "patch",   "server-cpus",
-    "client-cpus",     NULL,
+    "primitive",    "workload",
+    "workers",      "set",
+    "compare",      "metric",
+    "margin",       "duration",
+    "warmup",       "wait-window",
+    "deadline",     "runs",
+    "seed",         "cpus",
+    "window-scale", "pg-config",
+    "budget",       "plugin",
+    "cflags",       "command",
+    "score",        "lower-is-better",
+    "prepare",      "pg-source",
+    "patch",        "server-cpus",
+    "client-cpus",  NULL,
 };
 
 struct request request_empty(const struct source *const *sources)
@@ -226,6 +235,7 @@ static bool apply(struct request *request, enum option option, const char *text,
         words_add_once(&request->workloads, "command");
         words_add(&request->command, keep_text(text));
         return true;
+    case OPTION_CFLAGS:
     case OPTION_FOR_SOURCE:
         return true;
     }

@@ -72,7 +72,7 @@ static bool check_key(const char *key, struct error *error)
     if (strcmp(key, "runs") == 0)
         return FAIL(error, "a study's --budget decides its rounds, so leave out 'runs'");
     if (strcmp(key, "seed") == 0 || strcmp(key, "cpus") == 0 || strcmp(key, "pg-config") == 0 ||
-        strcmp(key, "budget") == 0 || strcmp(key, "plugin") == 0)
+        strcmp(key, "budget") == 0 || strcmp(key, "plugin") == 0 || strcmp(key, "cflags") == 0)
         return FAIL(error, "give --%s on the command line, not in the study", key);
     if (strcmp(key, "command") == 0)
         return FAIL(error, "a study runs no command; use harness [OPTION...] -- COMMAND");

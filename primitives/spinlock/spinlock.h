@@ -84,7 +84,7 @@ lb_lock_operation spinlock_release;
 lb_lock_attempt spinlock_try_acquire;
 
 #define SPINLOCK_COMMON                                                                            \
-    LB_PRIMITIVE_HEADER, .capabilities = LB_TRY | LB_SLEEPS | LB_COUNTS_ALL,                       \
+    LB_PRIMITIVE_HEADER, .capabilities = LB_TRY | LB_SAFE_TO_FREE | LB_SLEEPS | LB_COUNTS_ALL,     \
                          .lock_size = sizeof(spinlock), .lock_alignment = sizeof(spinlock),        \
                          .params = spinlock_params, .release = spinlock_release,                   \
                          .try_acquire = spinlock_try_acquire

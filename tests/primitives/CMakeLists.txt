@@ -17,9 +17,3 @@ if(CMAKE_BUILD_TYPE MATCHES "^Rel" AND NOT CMAKE_C_FLAGS MATCHES "-fsanitize|--c
             ${CMAKE_OBJDUMP} $<TARGET_FILE:miswired_waits> ${CMAKE_SYSTEM_PROCESSOR})
   set_tests_properties(primitive_disassembly PROPERTIES LABELS quick TIMEOUT 300)
 endif()
-
-# ThreadSanitizer mixes with no other sanitizer, and only gcc brings its runtime along.
-if(CMAKE_C_COMPILER_ID STREQUAL GNU AND NOT CMAKE_CROSSCOMPILING
-   AND NOT CMAKE_C_FLAGS MATCHES "-fsanitize")
-  add_subdirectory(tsan)
-endif()

@@ -37,16 +37,16 @@ void apply_settings(const struct lb_primitive *primitive, const char *settings,
     }
 }
 
-bool ends_as(enum conformance_verdict expected, const char *phrase, const char *check,
+bool ends_as(enum check_status expected, const char *phrase, const char *check,
              const struct conformance_subject *subject)
 {
     static const char *const verdicts[] = {
-        [CONFORMANCE_PASSED] = "passed",
-        [CONFORMANCE_FAILED] = "failed",
-        [CONFORMANCE_SKIPPED] = "skipped",
+        [CHECK_PASSED] = "passed",
+        [CHECK_FAILED] = "failed",
+        [CHECK_SKIPPED] = "skipped",
     };
     struct error reason;
-    enum conformance_verdict verdict = conformance_run(conformance_find(check), subject, &reason);
+    enum check_status verdict = conformance_run(conformance_find(check), subject, &reason);
     if (verdict == expected && strstr(reason.message, phrase))
         return true;
     printf("\n    %s, %s: %s \"%s\", expected %s \"%s\"\n", subject->primitive->name, check,

@@ -13,7 +13,7 @@ void apply_settings(const struct lb_primitive *primitive, const char *settings,
                     union lb_value values[LB_MAX_PARAMS]);
 
 /* Whether the check ends so, for a reason that contains the phrase. Prints the outcome if not. */
-bool ends_as(enum conformance_verdict expected, const char *phrase, const char *check,
+bool ends_as(enum check_status expected, const char *phrase, const char *check,
              const struct conformance_subject *subject);
 
 /* Whether a script runs to its end on a built-in lock, across processes. Prints why not. */

@@ -20,17 +20,17 @@ static char **chosen_names;
 static const struct conformance_check *chosen_check;
 static const char *excepted_name = "";
 
-static enum conformance_verdict due_verdict(const struct conformance_check *check,
-                                            const struct lb_primitive *primitive)
+static enum check_status due_verdict(const struct conformance_check *check,
+                                     const struct lb_primitive *primitive)
 {
     if (strcmp(check->name, "descriptor") == 0)
-        return CONFORMANCE_PASSED;
+        return CHECK_PASSED;
     if (primitive_unavailable(primitive))
-        return CONFORMANCE_SKIPPED;
+        return CHECK_SKIPPED;
     if (primitive->capabilities & LB_NO_EXCLUSION)
-        return strcmp(check->name, "exclusion") == 0 ? CONFORMANCE_FAILED : CONFORMANCE_SKIPPED;
+        return strcmp(check->name, "exclusion") == 0 ? CHECK_FAILED : CHECK_SKIPPED;
     bool claimed = !check->claims || (check->claims & primitive->capabilities);
-    return claimed ? CONFORMANCE_PASSED : CONFORMANCE_SKIPPED;
+    return claimed ? CHECK_PASSED : CHECK_SKIPPED;
 }
 
 static void run_every_check(const struct lb_primitive *primitive, const char *settings)

@@ -4,8 +4,8 @@
 static bool is_refused(const struct lb_primitive *primitive, const char *phrase)
 {
     struct conformance_subject subject = {.primitive = primitive};
-    return ends_as(CONFORMANCE_FAILED, phrase, "descriptor", &subject) &&
-           ends_as(CONFORMANCE_FAILED, phrase, "exclusion", &subject);
+    return ends_as(CHECK_FAILED, phrase, "descriptor", &subject) &&
+           ends_as(CHECK_FAILED, phrase, "exclusion", &subject);
 }
 
 #define ASSERT_REFUSED(field, value, phrase)                                                       \
@@ -73,7 +73,7 @@ static void an_unavailable_lock_is_skipped(void)
     struct lb_primitive primitive = *builtin("lwlock");
     primitive.unavailable = never_available;
     struct conformance_subject subject = {.primitive = &primitive};
-    CU_ASSERT(ends_as(CONFORMANCE_SKIPPED, "needs another CPU", "exclusion", &subject));
+    CU_ASSERT(ends_as(CHECK_SKIPPED, "needs another CPU", "exclusion", &subject));
 }
 
 int main(void)

@@ -27,7 +27,7 @@ static bool catches_in(enum conformance_isolation isolation, const char *check, 
         .isolation = isolation,
         .deadline_ns = strstr(phrase, "hung") ? SHORT_DEADLINE_NS : 0,
     };
-    return ends_as(CONFORMANCE_FAILED, phrase, check, &subject);
+    return ends_as(CHECK_FAILED, phrase, check, &subject);
 }
 
 static bool catches(const char *check, enum flaw flaw, const char *phrase)
@@ -37,7 +37,7 @@ static bool catches(const char *check, enum flaw flaw, const char *phrase)
 
 static bool refutes(const char *check, const struct lb_primitive *primitive, const char *phrase)
 {
-    return ends_as(CONFORMANCE_FAILED, phrase, check,
+    return ends_as(CHECK_FAILED, phrase, check,
                    &(struct conformance_subject){.primitive = primitive});
 }
 
@@ -47,8 +47,7 @@ static void the_lock_passes_without_a_flaw(void)
     struct conformance_subject threads = {.primitive = &flawed_primitive,
                                           .isolation = CONFORMANCE_THREADS};
     for (const struct conformance_check *check = conformance_checks; check->name; check++) {
-        enum conformance_verdict due =
-            check->claims == LB_FIFO ? CONFORMANCE_SKIPPED : CONFORMANCE_PASSED;
+        enum check_status due = check->claims == LB_FIFO ? CHECK_SKIPPED : CHECK_PASSED;
         CU_ASSERT(ends_as(due, "", check->name, &processes));
         CU_ASSERT(ends_as(due, "", check->name, &threads));
     }

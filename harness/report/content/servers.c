@@ -189,6 +189,10 @@ void add_servers(struct document *document, const struct analysis *analysis)
         for (size_t i = 0; i < servers.count; i++)
             document_add(document, BLOCK_BULLET, "Server %s is %s.", servers.items[i].name,
                          value_text(servers.items[i].value));
+    struct named_values patches = named_group(&run->context, "variant_patches");
+    for (size_t i = 0; i < patches.count; i++)
+        document_add(document, BLOCK_BULLET, "The patch that makes %s is %s", patches.items[i].name,
+                     value_text(patches.items[i].value));
     add_wait_events(document, analysis);
     const char *agreement = add_models(document, analysis);
     if (agreement)

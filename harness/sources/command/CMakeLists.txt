@@ -27,13 +27,3 @@ target_sources(lockbench_sources PRIVATE $<TARGET_OBJECTS:lockbench_preloaded_fi
 
 # Only so that clang-tidy covers them.
 add_library(lockbench_preloaded_lint OBJECT extension/attach.c extension/profiler.c ${replacer_sources})
-
-# A cross build goes without, and so names no functions in a profile.
-if(NOT CMAKE_CROSSCOMPILING)
-  pkg_check_modules(LIBDW libdw)
-endif()
-if(LIBDW_FOUND)
-  target_compile_definitions(lockbench_sources PRIVATE LOCKBENCH_HAVE_LIBDW)
-  target_include_directories(lockbench_sources SYSTEM PRIVATE ${LIBDW_INCLUDE_DIRS})
-  target_link_libraries(lockbench_sources PRIVATE ${LIBDW_LINK_LIBRARIES})
-endif()

@@ -111,7 +111,10 @@ static bool name_lock(struct preload *preload, const struct lock_choice *lock, s
 {
     const struct plugin *plugin = plugin_defining(lock->primitive);
     if (!preload_open(preload, &replacer_library, sizeof(struct replacement_control),
-                      plugin ? plugin->path : NULL, error))
+                      !plugin         ? NULL
+                      : plugin->build ? plugin->build->binary
+                                      : plugin->path,
+                      error))
         return false;
     struct replacement_control *control = (struct replacement_control *)preload->control;
     snprintf(control->primitive, sizeof control->primitive, "%s", lock->primitive->name);

@@ -3,14 +3,15 @@
 #include "harness/host/context.h"
 #include "harness/process/events.h"
 #include "harness/sources/command/launch.h"
-#include "harness/sources/command/symbols.h"
 #include "harness/support/memory.h"
 #include "harness/support/numbering.h"
 #include "harness/support/quantity.h"
+#include "harness/support/source_lines.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 
 enum { MOST_LISTED = 20 };
@@ -97,6 +98,25 @@ static size_t merge_tables(const struct profile_control *control, struct merged 
     if (count > 0)
         qsort(*locks, count, sizeof **locks, worst_first);
     return count;
+}
+
+/* "update (table.c:41)", for the innermost of the frames that is not in a system header. */
+static const char *site_of(const struct profile_control *control,
+                           const struct code_address frames[PROFILE_FRAMES])
+{
+    const char *text = "elsewhere";
+    for (size_t i = 0; i < PROFILE_FRAMES && frames[i].module_plus_one - 1 < PROFILE_MODULES; i++) {
+        const char *path = keep_format("%.1023s", control->modules[frames[i].module_plus_one - 1]);
+        /* A return address may already belong to the next line. */
+        struct site site = site_at(path, frames[i].offset - 1);
+        const char *place = site.file
+                                ? keep_format("%s:%d", basename(site.file), site.line)
+                                : keep_format("%s+%#" PRIx64, basename(path), frames[i].offset);
+        text = site.function ? keep_format("%s (%s)", site.function, place) : place;
+        if (!is_wrapper(site))
+            break;
+    }
+    return text;
 }
 
 static const char *model_time(double ns)

@@ -225,7 +225,8 @@ static double serial_ns(const struct arena *arena)
     double least_ns = NAN;
     for (uint32_t i = 0; i < arena->trial.workers; i++) {
         const struct wait_log *log = &arena->wait_logs[i];
-        if (histogram_count(&log->operations) > 0)
+        /* A worker that hardly ran in the window may have timed no hold at all. */
+        if (histogram_count(&log->operations) >= 4)
             least_ns = fmin(least_ns, (double)log->busiest_hold_ns /
                                           ((double)histogram_count(&log->operations) + 1));
     }

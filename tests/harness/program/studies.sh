@@ -27,7 +27,7 @@ END
 test_every_built_in_study_can_be_planned_and_copied() {
     local name
     for name in $(harness list --names=studies); do
-        [[ $name != postgres ]] || continue # tests/postgres has it
+        [[ $name != postgres* ]] || continue # tests/postgres has those
         json study "$name" --dry-run --budget=10min
         holds '.planned_trials > 0 and .estimated_seconds > 300 and .estimated_seconds < 600'
         jq -c .cells out >built-in

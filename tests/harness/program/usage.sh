@@ -21,6 +21,7 @@ test_the_examples_in_the_help_are_valid() {
     # shellcheck disable=SC2162 # a backslash continues an example
     while read -a example; do
         [[ ${example[0]:-} == harness && ${example[1]} == --* ]] || continue
+        [[ ${example[*]} != *--pg-source* ]] || continue # it needs a source tree
         json --dry-run "${example[@]:1}"
         count=$((count + 1))
     done <<<"$(sed -n '/^Examples:/,$p' out)"

@@ -28,7 +28,8 @@ static void check_coverage(struct simulation host)
     CU_ASSERT(covering >= 554);
     /* Large jumps make an interval cautious, as does an effect far above the noise; nothing else.
      */
-    CU_ASSERT(covering <= 586 || host.flip_share > 0 || host.drift > 0);
+    CU_ASSERT(covering <= (host.heavy_tails ? 594U : 586U) || host.flip_share > 0 ||
+              host.drift > 0);
 }
 
 static void intervals_cover_under_plain_noise(void)

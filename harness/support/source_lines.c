@@ -1,18 +1,10 @@
-#include "harness/sources/command/symbols.h"
+#include "harness/support/source_lines.h"
 
 #include "harness/support/memory.h"
 
-#include <inttypes.h>
 #include <string.h>
 
-struct site {
-    const char *function;
-    const char *file;
-    int line;
-};
-
-/* Such as std::mutex and its guards, which every lock of a C++ program passes through. */
-static bool is_wrapper(struct site site)
+bool is_wrapper(struct site site)
 {
     if (site.file)
         return strstr(site.file, "/usr/include/") || strstr(site.file, "/include/c++/");
@@ -59,7 +51,7 @@ static void leave_inlined_wrappers(struct site *site, Dwarf_Die *unit, Dwarf_Add
     free(scopes);
 }
 
-static struct site look_up(const char *path, uint64_t address)
+struct site site_at(const char *path, uint64_t address)
 {
     static const Dwfl_Callbacks callbacks = {.find_elf = dwfl_build_id_find_elf,
                                              .find_debuginfo = dwfl_standard_find_debuginfo};
@@ -87,28 +79,10 @@ static struct site look_up(const char *path, uint64_t address)
 
 #else
 
-static struct site look_up(const char *path, uint64_t address)
+struct site site_at(const char *path, uint64_t address)
 {
     (void)path, (void)address;
     return (struct site){0};
 }
 
 #endif
-
-const char *site_of(const struct profile_control *control,
-                    const struct code_address frames[PROFILE_FRAMES])
-{
-    const char *text = "elsewhere";
-    for (size_t i = 0; i < PROFILE_FRAMES && frames[i].module_plus_one - 1 < PROFILE_MODULES; i++) {
-        const char *path = keep_format("%.1023s", control->modules[frames[i].module_plus_one - 1]);
-        /* A return address may already belong to the next line. */
-        struct site site = look_up(path, frames[i].offset - 1);
-        const char *place = site.file
-                                ? keep_format("%s:%d", basename(site.file), site.line)
-                                : keep_format("%s+%#" PRIx64, basename(path), frames[i].offset);
-        text = site.function ? keep_format("%s (%s)", site.function, place) : place;
-        if (!is_wrapper(site))
-            break;
-    }
-    return text;
-}
