@@ -121,7 +121,7 @@ need_test_packages() {
     # Ubuntu has it as a snap, which dpkg does not know by this name.
     ! command -v chromium chromium-browser >/dev/null || browser=()
     need_build_packages
-    need libcunit1-dev jq spin parallel openssh-client file help2man locales libjemalloc2 \
+    need libcunit1-dev jq parallel openssh-client file help2man locales libjemalloc2 \
         patch "${browser[@]}"
     need_sshd
     need_postgres

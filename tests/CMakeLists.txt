@@ -16,7 +16,7 @@ function(lockbench_unit_test name)
 endfunction()
 
 add_subdirectory(primitives)
-add_subdirectory(models)
+add_subdirectory(explorer)
 add_subdirectory(workloads)
 add_subdirectory(harness)
 add_subdirectory(reports)

@@ -17,7 +17,7 @@
 #include <unistd.h>
 
 /* For each scenario: about a third of a second. */
-enum { EFFORT = 24000000 };
+enum { EFFORT = 18000000 };
 #define DEADLINE_NS (600 * NS_PER_S)
 
 struct job {
