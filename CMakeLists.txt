@@ -1,6 +1,15 @@
 cmake_minimum_required(VERSION 3.21)
 project(Lockbench VERSION 0.1.0 LANGUAGES C)
 
+# Only for two optional locks, whose libraries are in C++.
+include(CheckLanguage)
+check_language(CXX)
+if(CMAKE_CXX_COMPILER AND NOT CMAKE_CROSSCOMPILING)
+  enable_language(CXX)
+  set(CMAKE_CXX_STANDARD 17)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O2 -g")
+endif()
+
 # Figures from an unoptimised build would mislead, so a plain `cmake` gives an optimised one.
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -33,7 +42,7 @@ endif()
 
 add_compile_options(${LOCKBENCH_CODE_FLAGS}
   -Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla -Wwrite-strings
-  -Wstrict-prototypes -Wmissing-prototypes -Wold-style-definition
+  "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes;-Wold-style-definition>"
   $<$<BOOL:${LOCKBENCH_WERROR}>:-Werror>)
 # Keeps the path of the checkout out of messages, and so out of an installed program.
 add_compile_options(-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)

@@ -51,7 +51,7 @@ name_packages_elsewhere() {
 
 need_build_packages() {
     need build-essential cmake ninja-build pkg-config liburcu-dev libjansson-dev libgsl-dev \
-        libhwloc-dev zlib1g-dev libck-dev libdw-dev gnuplot-nox
+        libhwloc-dev zlib1g-dev libck-dev libdw-dev gnuplot-nox libnsync-dev libabsl-dev libtbb-dev
 }
 
 newest_postgres_version() {

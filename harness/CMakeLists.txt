@@ -55,6 +55,14 @@ set_source_files_properties(catalog/plugin_build.c PROPERTIES
   COMPILE_DEFINITIONS SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" OBJECT_DEPENDS
   "${PROJECT_SOURCE_DIR}/primitives/primitive.h;${PROJECT_SOURCE_DIR}/workloads/workload.h;${CMAKE_CURRENT_SOURCE_DIR}/catalog/plugin_build.sh")
 
+get_property(library_locks GLOBAL PROPERTY LOCKBENCH_LIBRARY_LOCKS)
+foreach(name IN LISTS library_locks)
+  set(module ${PROJECT_BINARY_DIR}/primitives/libraries/liblockbench_${name}.so)
+  add_dependencies(lockbench_records lockbench_${name})
+  set_property(SOURCE catalog/library_locks.c APPEND PROPERTY COMPILE_DEFINITIONS MODULE_${name}="${module}")
+  set_property(SOURCE catalog/library_locks.c APPEND PROPERTY OBJECT_DEPENDS ${module})
+endforeach()
+
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(harness ${cli_sources})
 target_link_libraries(harness PRIVATE lockbench_commands)

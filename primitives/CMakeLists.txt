@@ -6,10 +6,14 @@ endif()
 pkg_check_modules(URCU REQUIRED IMPORTED_TARGET liburcu)
 
 # Globbed, so that a new lock needs only its file and its line in table.c.
-file(GLOB sources CONFIGURE_DEPENDS *.c lwlock/*.c spinlock/*.c ${arch_folder}/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c lwlock/*.c queue/*.c spinlock/*.c ${arch_folder}/*.c)
 add_library(lockbench_primitives STATIC ${sources})
 target_include_directories(lockbench_primitives PUBLIC ${arch_folder})
 target_link_libraries(lockbench_primitives PUBLIC PkgConfig::URCU Threads::Threads)
+
+if(URCU_VERSION VERSION_GREATER_EQUAL 0.15)
+  set_source_files_properties(ttas_urcu.c PROPERTIES COMPILE_DEFINITIONS LOCKBENCH_URCU_HINTS)
+endif()
 
 # Only its headers are used. They describe the build machine, so a cross build goes without.
 if(NOT CMAKE_CROSSCOMPILING)
@@ -21,3 +25,5 @@ if(CK_FOUND)
 endif()
 
 include(${arch_folder}/arch.cmake OPTIONAL)
+
+add_subdirectory(libraries)

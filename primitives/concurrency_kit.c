@@ -77,7 +77,7 @@ static void refuse(void *lock, struct lb_lock_context *context, struct lb_node *
 const struct lb_primitive ck_fas_primitive = {
     LB_PRIMITIVE_HEADER,
     .name = "ck-fas",
-    .summary = "Concurrency Kit's fetch-and-store lock, a plain TTAS",
+    .summary = "fetch-and-store, a plain TTAS",
     .delay_instruction = ARCH_LIBRARY_DELAY_NAME,
     WITH_ATTEMPT(fas, 0),
     IMPLEMENTATION(fas),
@@ -100,3 +100,7 @@ const struct lb_primitive ck_mcs_primitive = {
     .delay_instruction = ARCH_LIBRARY_DELAY_NAME,
     IMPLEMENTATION(mcs),
 };
+
+LB_INLINE_LOOP(ck_fas_primitive);
+LB_INLINE_LOOP(ck_ticket_primitive);
+LB_INLINE_LOOP(ck_mcs_primitive);

@@ -71,7 +71,7 @@ static void release(void *lock, struct lb_lock_context *context, struct lb_node 
 const struct lb_primitive futex_primitive = {
     FUTEX_COMMON,
     .name = "futex",
-    .summary = "a mutex on a shared futex that sleeps at once and wakes one waiter",
+    .summary = "sleeps at once, and wakes one waiter",
     .delay_instruction = "none",
     .acquire = acquire,
 };
@@ -84,3 +84,6 @@ const struct lb_primitive futex_spin_primitive = {
     .params = BRIEF_SPIN_PARAMS("100"),
     .acquire = acquire_spinning,
 };
+
+LB_INLINE_LOOP(futex_primitive);
+LB_INLINE_LOOP(futex_spin_primitive);

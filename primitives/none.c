@@ -17,3 +17,5 @@ const struct lb_primitive none_primitive = {
     .acquire = do_nothing,
     .release = do_nothing,
 };
+
+LB_INLINE_LOOP(none_primitive);

@@ -44,3 +44,5 @@ const struct lb_primitive posix_sem_primitive = {
     .release = release,
     .try_acquire = try_acquire,
 };
+
+LB_INLINE_LOOP(posix_sem_primitive);

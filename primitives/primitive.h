@@ -73,6 +73,8 @@ enum lb_capability {
     LB_NO_EXCLUSION = 1 << 8,
     /* Its last user may free it at once: no release touches it after letting another worker in. */
     LB_SAFE_TO_FREE = 1 << 9,
+    /* It works only among the threads of one process, and so may use globals and the heap. */
+    LB_THREADS_ONLY = 1 << 10,
 };
 
 /* Written by one worker through lb_count, off the uncontended path; read by the coordinator. */
@@ -108,10 +110,26 @@ struct lb_lock_context {
     uint64_t random; /* for lb_random */
     /* Ends the trial as crashed, with this message. Does not return. */
     void (*fail)(struct lb_lock_context *context, const char *message);
+    uint32_t numa_node; /* where the worker runs, from 0; set by its first operation */
 };
 
 typedef void lb_lock_operation(void *lock, struct lb_lock_context *context, struct lb_node *node);
 typedef bool lb_lock_attempt(void *lock, struct lb_lock_context *context, struct lb_node *node);
+
+/* The loop of the workload `short`. It lasts while *phase equals `current`. */
+struct lb_loop {
+    void *lock;
+    volatile uint64_t *counter;
+    struct lb_lock_context *context;
+    struct lb_node *node;
+    const _Atomic uint32_t *phase;
+    uint32_t current;
+    _Atomic uint64_t *operations;
+    /* Both are optional, and get `worker`. */
+    void (*hold)(void *worker);
+    void (*think)(void *worker);
+    void *worker;
+};
 
 struct lb_primitive {
     uint32_t version; /* LB_PRIMITIVE_VERSION */
@@ -143,6 +161,7 @@ struct lb_primitive {
     lb_lock_attempt *try_acquire;      /* with LB_TRY: exclusive, and never waits for a holder */
     lb_lock_operation *acquire_shared; /* with LB_SHARED_MODE */
     lb_lock_operation *release_shared;
+    void (*inlined_loop)(const struct lb_loop *loop); /* leave it out; see LB_INLINE_LOOP */
 };
 
 /* The first line of every descriptor. */
@@ -187,10 +206,56 @@ static inline size_t lb_round_up(size_t size, size_t multiple)
     return (size + multiple - 1) / multiple * multiple;
 }
 
+/* The step that ends the loop is not counted. Relaxed accesses order nothing here. */
+static inline __attribute__((always_inline)) void lb_run_loop(struct lb_loop loop, bool has_hooks,
+                                                              lb_lock_operation *acquire,
+                                                              lb_lock_operation *release)
+{
+    for (uint64_t operations = atomic_load_explicit(loop.operations, memory_order_relaxed);;) {
+        acquire(loop.lock, loop.context, loop.node);
+        uint64_t incremented = *loop.counter + 1;
+        if (has_hooks && loop.hold)
+            loop.hold(loop.worker);
+        *loop.counter = incremented;
+        release(loop.lock, loop.context, loop.node);
+        if (atomic_load_explicit(loop.phase, memory_order_relaxed) != loop.current)
+            return;
+        atomic_store_explicit(loop.operations, ++operations, memory_order_relaxed);
+        if (has_hooks && loop.think)
+            loop.think(loop.worker);
+    }
+}
+
+struct lb_inlined {
+    const struct lb_primitive *primitive;
+    void (*loop)(const struct lb_loop *loop);
+};
+
+/* The linker gathers them. */
+extern const struct lb_inlined __start_lb_inlined[] __attribute__((weak, visibility("hidden")));
+extern const struct lb_inlined __stop_lb_inlined[] __attribute__((weak, visibility("hidden")));
+
+/*
+ * Optional, after a descriptor: LB_INLINE_LOOP(my_lock); compiles the loop with the lock's
+ * operations inlined, as a program would have them, apart from functions that are marked noinline.
+ */
+#define LB_INLINE_LOOP(descriptor)                                                                 \
+    static __attribute__((flatten)) void descriptor##_loop(const struct lb_loop *loop)             \
+    {                                                                                              \
+        if (loop->hold || loop->think)                                                             \
+            lb_run_loop(*loop, true, (descriptor).acquire, (descriptor).release);                  \
+        else                                                                                       \
+            lb_run_loop(*loop, false, (descriptor).acquire, (descriptor).release);                 \
+    }                                                                                              \
+    static const struct lb_inlined descriptor##_inlined                                            \
+        __attribute__((used, section("lb_inlined"))) = {&(descriptor), descriptor##_loop}
+
 /* What --plugin looks for. A plugin defines it once: LB_EXPORT_PRIMITIVES(&one, &another); */
 extern const struct lb_primitive *const lb_plugin_primitives[]
     __attribute__((visibility("default")));
+extern const struct lb_inlined *const lb_plugin_inlined[2] __attribute__((visibility("default")));
 #define LB_EXPORT_PRIMITIVES(...)                                                                  \
+    const struct lb_inlined *const lb_plugin_inlined[2] = {__start_lb_inlined, __stop_lb_inlined}; \
     const struct lb_primitive *const lb_plugin_primitives[] = {__VA_ARGS__, NULL}
 
 #endif

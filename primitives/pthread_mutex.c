@@ -91,7 +91,7 @@ static bool try_acquire(void *lock, struct lb_lock_context *context, struct lb_n
 const struct lb_primitive pthread_primitive = {
     PTHREAD_MUTEX_COMMON,
     .name = "pthread",
-    .summary = "the default process-shared pthread mutex, which never spins",
+    .summary = "the default mutex, which never spins",
     .delay_instruction = "none",
     .init = init_default,
 };
@@ -121,3 +121,8 @@ const struct lb_primitive pthread_pi_primitive = {
     .unavailable = inheriting_unavailable,
     .init = init_inheriting,
 };
+
+LB_INLINE_LOOP(pthread_primitive);
+LB_INLINE_LOOP(pthread_adaptive_primitive);
+LB_INLINE_LOOP(pthread_robust_primitive);
+LB_INLINE_LOOP(pthread_pi_primitive);

@@ -78,3 +78,5 @@ const struct lb_primitive pthread_rwlock_primitive = {
     .acquire_shared = acquire_shared,
     .release_shared = release,
 };
+
+LB_INLINE_LOOP(pthread_rwlock_primitive);

@@ -41,3 +41,5 @@ const struct lb_primitive pthread_spin_primitive = {
     .release = release,
     .try_acquire = try_acquire,
 };
+
+LB_INLINE_LOOP(pthread_spin_primitive);

@@ -57,7 +57,7 @@ static void release(void *address, struct lb_lock_context *context, struct lb_no
 const struct lb_primitive ticket_primitive = {
     LB_PRIMITIVE_HEADER,
     .name = "ticket",
-    .summary = "a ticket lock: first come, first served; it never sleeps",
+    .summary = "take a number, and spin until it is served",
     .capabilities = LB_TRY | LB_SAFE_TO_FREE | LB_FIFO | LB_COUNTS_ALL,
     .delay_instruction = ARCH_DELAY_NAME,
     .lock_size = sizeof(struct ticket_lock),
@@ -66,3 +66,5 @@ const struct lb_primitive ticket_primitive = {
     .release = release,
     .try_acquire = try_acquire,
 };
+
+LB_INLINE_LOOP(ticket_primitive);

@@ -67,7 +67,7 @@ static void release(void *lock, struct lb_lock_context *context, struct lb_node 
 const struct lb_primitive ttas_backoff_primitive = {
     LB_PRIMITIVE_HEADER,
     .name = "ttas-backoff",
-    .summary = "a TTAS whose delay doubles after each failure; it never sleeps",
+    .summary = "a TTAS whose delay doubles after each failure",
     .capabilities = LB_TRY | LB_SAFE_TO_FREE | LB_COUNTS_ALL,
     .delay_instruction = ARCH_DELAY_NAME,
     .lock_size = sizeof(backoff_lock),
@@ -77,3 +77,5 @@ const struct lb_primitive ttas_backoff_primitive = {
     .release = release,
     .try_acquire = try_acquire,
 };
+
+LB_INLINE_LOOP(ttas_backoff_primitive);

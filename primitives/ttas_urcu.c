@@ -10,6 +10,13 @@
 #include <urcu/arch.h>
 #include <urcu/uatomic.h>
 
+/* From version 0.15, caa_cpu_relax is the architecture's own hint everywhere. */
+#ifdef LOCKBENCH_URCU_HINTS
+#define DELAY_NAME ARCH_HINT_NAME
+#else
+#define DELAY_NAME ARCH_LIBRARY_DELAY_NAME
+#endif
+
 static bool try_acquire(void *lock, struct lb_lock_context *context, struct lb_node *node)
 {
     (void)context, (void)node;
@@ -38,12 +45,14 @@ static void release(void *lock, struct lb_lock_context *context, struct lb_node 
 const struct lb_primitive ttas_urcu_primitive = {
     LB_PRIMITIVE_HEADER,
     .name = "ttas-urcu",
-    .summary = "a plain TTAS on liburcu's uatomic operations; it never sleeps",
+    .summary = "a plain TTAS on liburcu's atomics",
     .capabilities = LB_TRY | LB_COUNTS_ALL,
-    .delay_instruction = ARCH_LIBRARY_DELAY_NAME,
+    .delay_instruction = DELAY_NAME,
     .lock_size = sizeof(int),
     .lock_alignment = sizeof(int),
     .acquire = acquire,
     .release = release,
     .try_acquire = try_acquire,
 };
+
+LB_INLINE_LOOP(ttas_urcu_primitive);

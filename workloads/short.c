@@ -106,12 +106,20 @@ static int set_up(const struct lb_trial *trial, struct lb_findings *findings)
     return 0;
 }
 
+static size_t sole_counter_offset(const struct lb_trial *trial)
+{
+    struct cell_layout layout = lay_out(trial);
+    return layout.locks == 1 && layout.lines == 1 && trial->params[PARAM_READ_SHARE].real == 0
+               ? layout.counters_offset
+               : 0;
+}
+
 static int worker_start(struct lb_worker *worker)
 {
     struct short_state *state = worker->state;
     state->layout = lay_out(worker->trial);
     state->read_threshold = (uint64_t)(worker->trial->params[PARAM_READ_SHARE].real * 0x1p32);
-    if (state->layout.locks == 1 && state->layout.lines == 1 && state->read_threshold == 0)
+    if (sole_counter_offset(worker->trial))
         state->sole_counter = at_offset(worker->shared, state->layout.counters_offset);
     return 0;
 }
@@ -244,4 +252,5 @@ const struct lb_workload short_workload = {
     .step = step,
     .check = check,
     .repeat = repeat,
+    .sole_counter_offset = sole_counter_offset,
 };

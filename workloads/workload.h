@@ -127,6 +127,12 @@ struct lb_workload {
                   struct lb_findings *findings);
     /* Optional, for a step of a few nanoseconds: calls lb_repeat_step, to spare it a dispatch. */
     bool (*repeat)(struct lb_worker *worker, struct lb_stretch stretch);
+    /*
+     * Optional. If every step is one increment of a counter under the lock at the start of the
+     * shared memory, the counter's offset, and otherwise 0. The lock's own struct lb_loop can then
+     * run it.
+     */
+    size_t (*sole_counter_offset)(const struct lb_trial *trial);
 };
 
 /* The first line of every descriptor. */

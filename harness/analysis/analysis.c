@@ -20,7 +20,7 @@ static void form_groups(struct analysis *analysis)
         size_t position = number_of(&groups, key);
         if (position == analysis->group_count)
             APPEND(analysis->groups, analysis->group_count)->label =
-                label_within_study(cell->record, group_label(cell));
+                label_within_study(cell->record, group_heading(cell));
         struct group *group = &analysis->groups[position];
         *APPEND(group->cells, group->cell_count) = cell;
     }

@@ -207,3 +207,17 @@ const char *conditions_of_part(const struct run_record *run, const char *part)
     }
     return words_join(&labels, ", ");
 }
+
+bool is_oversubscribed(const struct cell_summary *cell)
+{
+    const struct cell_identity *identity = &cell->record->identity;
+    bool one_a_core = strcmp(named_text(&identity->params, "pin", ""), "core") == 0;
+    return identity->workers >
+           named_number(&cell->run->context, one_a_core ? "cores" : "usable_cpus");
+}
+
+const char *group_heading(const struct cell_summary *cell)
+{
+    bool marked = is_oversubscribed(cell) && strcmp(cell->record->compare, "workers") != 0;
+    return keep_format("%s%s", group_label(cell), marked ? " (oversubscribed)" : "");
+}

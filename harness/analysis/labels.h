@@ -40,4 +40,8 @@ const char *label_within_study(const struct cell_record *cell, const char *label
 const char *conditions_of_part(const struct run_record *run, const char *part);
 bool compares_locks(const struct cell_record *cell);
 
+bool is_oversubscribed(const struct cell_summary *cell);
+/* The group's label, for a table: it also says if there were more workers than CPUs. */
+const char *group_heading(const struct cell_summary *cell);
+
 #endif

@@ -1,6 +1,7 @@
 #include "harness/catalog/catalog.h"
 
 #include "harness/catalog/conditions.h"
+#include "harness/catalog/library_locks.h"
 #include "harness/catalog/params.h"
 #include "harness/catalog/stand_ins.h"
 #include "harness/support/memory.h"
@@ -27,14 +28,20 @@ const char *primitive_unavailable(const struct lb_primitive *primitive)
     return primitive->unavailable ? primitive->unavailable() : NULL;
 }
 
-static struct words primitive_names(bool only_contenders)
+/* With `lacking`, only those that are available and have none of these capabilities. */
+static struct words primitive_names(uint32_t lacking)
 {
     struct words names = {0};
     for (const struct lb_primitive *const *entry = catalog_primitives(); *entry; entry++)
-        if (!only_contenders ||
-            (!((*entry)->capabilities & LB_NO_EXCLUSION) && !primitive_unavailable(*entry)))
+        if (!lacking || (!((*entry)->capabilities & lacking) && !primitive_unavailable(*entry)))
             words_add(&names, (*entry)->name);
     return names;
+}
+
+bool catalog_has_primitive(const char *name)
+{
+    struct words names = primitive_names(0);
+    return words_contain(&names, name);
 }
 
 static struct words workload_names(bool only_models)
@@ -54,12 +61,17 @@ static void *longer_table(const void *table, size_t count)
 
 bool catalog_add_primitive(const struct lb_primitive *primitive, struct error *error)
 {
-    struct words names = primitive_names(false);
-    if (words_contain(&names, primitive->name))
+    struct words names = primitive_names(0);
+    /* A plugin may be older than these, so it takes the place of the built-in one. */
+    struct words replaceable = WORDS("clh", "hemlock", "reciprocating", "cna", "cohort",
+                                     "malthusian", "qspinlock", "bravo", "spin-park-static");
+    size_t position = words_find(&names, primitive->name);
+    if (position < names.count && (!words_contain(&replaceable, primitive->name) ||
+                                   primitives[position] != builtin_primitives[position]))
         return FAIL(error, "there is already a primitive of that name; --compare=plugin compares "
                            "builds of one lock");
     const struct lb_primitive **table = longer_table(primitives, names.count);
-    table[names.count] = primitive;
+    table[position] = primitive;
     primitives = table;
     return true;
 }
@@ -67,7 +79,7 @@ bool catalog_add_primitive(const struct lb_primitive *primitive, struct error *e
 bool catalog_add_workload(const struct lb_workload *workload, struct error *error)
 {
     struct words names = workload_names(false);
-    struct words locks = primitive_names(false);
+    struct words locks = primitive_names(0);
     size_t position = 0;
     if (words_contain(&names, workload->name))
         return FAIL(error, "there is already a workload of that name");
@@ -82,7 +94,8 @@ bool catalog_add_workload(const struct lb_workload *workload, struct error *erro
 
 const struct lb_primitive *catalog_find_primitive(const char *name, struct error *error)
 {
-    struct words names = primitive_names(false);
+    library_locks_load(name);
+    struct words names = primitive_names(0);
     size_t position = 0;
     if (!words_choose(&names, "primitive", name, &position, error))
         return NULL;
@@ -122,7 +135,14 @@ static struct words expand_all(const struct words *names, struct words every)
 
 struct words catalog_expand_primitives(const struct words *names)
 {
-    return expand_all(names, primitive_names(true));
+    return expand_all(names, primitive_names(LB_NO_EXCLUSION | LB_THREADS_ONLY));
+}
+
+struct words catalog_expand_for_threads(const struct words *names)
+{
+    if (words_contain(names, "all"))
+        library_locks_load(NULL);
+    return expand_all(names, primitive_names(LB_NO_EXCLUSION));
 }
 
 struct words catalog_expand_workloads(const struct words *names)

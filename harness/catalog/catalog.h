@@ -28,4 +28,8 @@ struct words catalog_owners_of_param(const char *name);
 /* One of those does, or it is a condition. */
 bool catalog_has_param(const char *name);
 
+bool catalog_has_primitive(const char *name);
+/* Like catalog_expand_primitives, for workers that are all threads of one process. */
+struct words catalog_expand_for_threads(const struct words *names);
+
 #endif

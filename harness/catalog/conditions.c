@@ -32,4 +32,14 @@ const struct lb_param condition_params[CONDITION_COUNT + 1] = {
                             LB_PARAM_CHOICE, "on", .choices = LB_OFF_ON},
     [CONDITION_SERVER] = {"server", "whose backends: the first of --pg-config, the second ...",
                           LB_PARAM_CHOICE, "A", CHOICES("A", "B", "C", "D")},
+    [CONDITION_NUMA_MEMORY] =
+        {"numa_memory",
+         "the NUMA node of the shared data; touch leaves it to whoever touches it first",
+         LB_PARAM_CHOICE, "first", CHOICES("first", "last", "interleave", "touch")},
+    [CONDITION_HARDWARE_COUNTERS] = {"hardware_counters",
+                                     "count cycles, instructions and cache misses in user mode",
+                                     LB_PARAM_CHOICE, "on", .choices = LB_OFF_ON},
+    [CONDITION_INLINING] =
+        {"inlining", "compile short's one counter into each lock's own loop, if all have one",
+         LB_PARAM_CHOICE, "on", .choices = LB_OFF_ON},
 };

@@ -11,7 +11,7 @@
 enum {
     LONGEST_NAME = 64,
     KNOWN_CAPABILITIES = LB_SHARED_MODE | LB_TRY | LB_FIFO | LB_SLEEPS | LB_COUNTS_ALL |
-                         LB_NO_EXCLUSION | LB_SAFE_TO_FREE,
+                         LB_NO_EXCLUSION | LB_SAFE_TO_FREE | LB_THREADS_ONLY,
 };
 
 static bool has_text(const char *text)
@@ -89,7 +89,10 @@ static bool check_range(const struct lb_param *param, struct error *error)
 static bool is_reserved(const char *name)
 {
     struct words axes = words_of((const char *const[]){"primitive", "workload", "workers", NULL});
-    return words_contain(&axes, name) || param_find(condition_params, name);
+    /* A plugin may be older than the later conditions, and then sets its own with them. */
+    const struct lb_param *condition = param_find(condition_params, name);
+    return words_contain(&axes, name) ||
+           (condition && condition <= &condition_params[CONDITION_SERVER]);
 }
 
 static bool check_param(const struct lb_param *params, const struct lb_param *param,

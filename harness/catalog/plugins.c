@@ -132,7 +132,11 @@ static bool add_primitives(struct plugin *plugin, const struct lb_primitive *con
                            struct error *error)
 {
     for (size_t i = 0; exported && exported[i]; i++) {
-        const struct lb_primitive *copy = current_copy(exported[i], &primitive_interface, error);
+        struct lb_primitive *copy = current_copy(exported[i], &primitive_interface, error);
+        const struct lb_inlined *const *inlined = dlsym(plugin->file, "lb_plugin_inlined");
+        for (const struct lb_inlined *entry = inlined ? inlined[0] : NULL;
+             copy && entry && entry < inlined[1]; entry++)
+            copy->inlined_loop = entry->primitive == exported[i] ? entry->loop : copy->inlined_loop;
         if (!copy || !check_primitive_descriptor(copy, error) ||
             !(is_rival(copy->name, true) || catalog_add_primitive(copy, error)))
             return FAIL_WITHIN(error, "primitive %s", name_or_place(copy ? copy->name : NULL, i));
@@ -190,9 +194,18 @@ bool plugins_load(const char *path, struct error *error)
     return true;
 }
 
+bool plugins_load_carried(const char *path, struct error *error)
+{
+    if (!plugins_load(path, error))
+        return false;
+    return plugins[plugin_count - 1].is_carried = true;
+}
+
 bool plugins_describe(struct named_values *context, struct error *error)
 {
     for (size_t i = 0; i < plugin_count; i++) {
+        if (plugins[i].is_carried)
+            continue;
         const struct plugin_build *build = plugins[i].build;
         const char *hash = build ? build->sha256 : file_sha256(plugins[i].path, error);
         if (build) {

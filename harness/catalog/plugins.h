@@ -13,6 +13,8 @@
  * descriptors that came before the faulty one stay in the catalog.
  */
 bool plugins_load(const char *path, struct error *error);
+/* The same for one that is part of the harness, and so is no part of a run's context. */
+bool plugins_load_carried(const char *path, struct error *error);
 /* For the sources that are loaded from here on. */
 void plugins_use_cflags(const char *cflags);
 /* From here on, a name that an earlier plugin took may be defined again, as another build of it. */
@@ -22,6 +24,7 @@ void plugins_allow_rivals(void);
 struct plugin {
     const char *path;
     const struct plugin_build *build; /* NULL unless it was given as source */
+    bool is_carried;
     void *file;
     const struct lb_primitive **primitives;
     size_t primitive_count;

@@ -42,7 +42,10 @@ const char *explorable_module(const struct lb_primitive *primitive, struct error
     if (!plugin)
         return built_in = built_in ?: memory_file(&instrumented_locks, reason);
     if (!plugin->build) {
-        error_set(reason, "it was given as a binary, and exploring needs --plugin=FILE.c");
+        error_set(reason, "%s",
+                  plugin->is_carried
+                      ? "its code is a library's"
+                      : "it was given as a binary, and exploring needs --plugin=FILE.c");
         return NULL;
     }
     const char *module = memory_file(NULL, reason);

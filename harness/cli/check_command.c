@@ -125,6 +125,14 @@ static bool choose_locks(struct request *request, struct error *error)
         for (size_t j = 0; plugin && j < plugin->primitive_count; j++)
             words_add_once(&request->primitives, plugin->primitives[j]->name);
     }
+    struct error said_by_the_plan;
+    for (size_t i = 0;
+         i < request->primitives.count && request_axis(request, "isolation").count == 0; i++) {
+        const struct lb_primitive *lock =
+            catalog_find_primitive(request->primitives.items[i], &said_by_the_plan);
+        if (lock && (lock->capabilities & LB_THREADS_ONLY))
+            request_set(request, "isolation", "thread", error);
+    }
     return request->primitives.count > 0 ||
            FAIL(error, "check needs --primitive=NAME, --primitive=all, or a --plugin with a lock");
 }

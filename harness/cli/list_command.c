@@ -1,10 +1,12 @@
 #include "harness/catalog/catalog.h"
 #include "harness/catalog/conditions.h"
+#include "harness/catalog/library_locks.h"
 #include "harness/catalog/params.h"
 #include "harness/cli/commands.h"
 #include "harness/report/render/document.h"
 #include "harness/study/library.h"
 #include "harness/support/memory.h"
+#include "primitives/table.h"
 
 static void add_params(struct table *table, const struct lb_param *params)
 {
@@ -14,41 +16,82 @@ static void add_params(struct table *table, const struct lb_param *params)
                          keep_format("%s (%s)", params[i].summary, param_range_text(&params[i]))));
 }
 
-static const char *traits_of(const struct lb_primitive *primitive)
+static const struct trait {
+    enum lb_capability capability;
+    char letter;
+    const char *meaning;
+} traits[] = {{LB_SHARED_MODE, 'r', "shared mode"},
+              {LB_FIFO, 'o', "FIFO"},
+              {LB_SLEEPS, 'z', "sleeps"},
+              {LB_SAFE_TO_FREE, 'f', "safe to free"},
+              {LB_THREADS_ONLY, 't', "threads only"}};
+
+static const char *traits_of(const struct lb_primitive *primitive, bool in_words)
 {
-    struct words traits = WORDS(counted(primitive->lock_size, "byte"));
-    if (primitive->capabilities & LB_SHARED_MODE)
-        words_add(&traits, "shared mode");
-    if (primitive->capabilities & LB_FIFO)
-        words_add(&traits, "FIFO");
-    if (primitive->capabilities & LB_SAFE_TO_FREE)
-        words_add(&traits, "safe to free");
-    if (primitive->delay_instruction)
-        words_add(&traits, keep_format("delay: %s", primitive->delay_instruction));
-    return words_join(&traits, ", ");
+    struct words words = {0};
+    if (in_words)
+        words_add(&words, counted(primitive->lock_size, "byte"));
+    for (size_t i = 0; i < COUNT_OF(traits); i++)
+        if (primitive->capabilities & traits[i].capability)
+            words_add(&words, in_words ? traits[i].meaning : keep_format("%c", traits[i].letter));
+    if (in_words && primitive->delay_instruction)
+        words_add(&words, keep_format("delay: %s", primitive->delay_instruction));
+    return words_join(&words, in_words ? ", " : "");
 }
 
-/* Variants of one lock share a list of parameters, which is spelt out once. */
-static void add_primitives(struct document *document)
+static void add_lock_in_full(struct table *table, const struct lb_primitive *primitive)
 {
+    table_add_row(table, WORDS(primitive->name, keep_format("%s (%s)", primitive->summary,
+                                                            primitive_unavailable(primitive)
+                                                                ?: traits_of(primitive, true))));
+    add_params(table, primitive->params);
+}
+
+static void add_primitives(struct document *document, bool details)
+{
+    library_locks_load(NULL);
     document_add(document, BLOCK_HEADING, "Primitives");
-    struct table *table = document_add_table(document, "l", WORDS("name, parameter=default", ""));
-    for (const struct lb_primitive *const *entry = catalog_primitives(); *entry; entry++) {
-        const struct lb_primitive *primitive = *entry;
-        const struct lb_primitive *const *first = catalog_primitives();
-        while ((*first)->params != primitive->params)
-            first++;
-        const char *obstacle = primitive_unavailable(primitive);
-        const char *note = traits_of(primitive);
-        if (primitive->params && first != entry)
-            note = keep_format("%s; parameters as %s", note, (*first)->name);
-        if (obstacle)
-            note = keep_format("unavailable: %s", obstacle);
-        table_add_row(table,
-                      WORDS(primitive->name, keep_format("%s (%s)", primitive->summary, note)));
-        if (first == entry)
-            add_params(table, primitive->params);
+    struct table *table = document_add_table(
+        document, "l", details ? WORDS("name, parameter=default", "") : WORDS("name, traits", ""));
+    const struct primitive_family *family = builtin_families;
+    const struct lb_primitive *const *builtin = builtin_primitives;
+    bool beyond = false;
+    for (const struct lb_primitive *const *entry = catalog_primitives(); *entry;
+         entry++, builtin += *builtin != NULL) {
+        if (*builtin && *builtin == family->first)
+            table_add_heading(table, family++->title);
+        if (!*builtin && !beyond)
+            table_add_heading(table, "Plugins, stand-ins and other libraries");
+        beyond = !*builtin;
+        const char *obstacle = primitive_unavailable(*entry);
+        if (details)
+            add_lock_in_full(table, *entry);
+        else
+            table_add_row(table, WORDS(keep_format("%-16s %s", (*entry)->name,
+                                                   obstacle ? "-" : traits_of(*entry, false)),
+                                       obstacle ?: (*entry)->summary));
     }
+    struct words legend = WORDS("- unavailable");
+    for (size_t i = 0; i < COUNT_OF(traits); i++)
+        words_add(&legend, keep_format("%c %s", traits[i].letter, traits[i].meaning));
+    if (!details)
+        document_add(document, BLOCK_PARAGRAPH,
+                     "%s. For sizes and parameters, add --details or --primitive=NAME.",
+                     words_join(&legend, ", "));
+}
+
+static bool add_named_locks(struct document *document, const char *list, struct error *error)
+{
+    struct words names = {0};
+    bool ok = words_split(&names, list, error);
+    names = catalog_expand_for_threads(&names);
+    struct table *table = document_add_table(document, "l", WORDS("name, parameter=default", ""));
+    for (size_t i = 0; ok && i < names.count; i++) {
+        const struct lb_primitive *primitive = catalog_find_primitive(names.items[i], error);
+        if ((ok = primitive != NULL))
+            add_lock_in_full(table, primitive);
+    }
+    return ok;
 }
 
 static void add_workloads(struct document *document)
@@ -97,9 +140,13 @@ int list_command(const struct invocation *invocation, struct error *error)
     if (kind)
         return print_names(kind, error) ? EXIT_DONE : EXIT_USAGE;
     struct document document = {0};
-    add_primitives(&document);
-    add_workloads(&document);
-    if (!add_studies(&document, error))
+    struct words locks = option_values(invocation, "primitive");
+    if (locks.count == 0) {
+        add_primitives(&document, option_value(invocation, "details"));
+        add_workloads(&document);
+    }
+    if (locks.count == 0 ? !add_studies(&document, error)
+                         : !add_named_locks(&document, words_join(&locks, ","), error))
         return EXIT_USAGE;
     render_text(&document, stdout);
     return EXIT_DONE;

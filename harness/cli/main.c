@@ -70,6 +70,9 @@ int main(int argc, char **argv)
     struct error error = {{0}};
     int status = dispatch(argc, argv, &error);
     bool written = fflush(stdout) == 0 && !ferror(stdout);
+    /* The reader has had enough, as head does. */
+    if (!written && errno == EPIPE && status == EXIT_DONE)
+        return EXIT_SIGNAL_BASE + SIGPIPE;
     if (!written)
         fprintf(stderr, "harness: cannot write to standard output: %s\n", strerror(errno));
     if (*error.message)

@@ -161,6 +161,9 @@ int study_command(const struct invocation *invocation, struct error *error)
     for (size_t i = 0; i < batch.design_count; i++) {
         struct study_design *design = &batch.designs[i];
         fputs(i > 0 ? "\n\n" : "", stdout);
+        if (design->overrides->budget_ns == AUTOMATIC)
+            fprintf(stderr, "harness: %s takes up to %s on this host; --budget changes that\n",
+                    design->study->name, format_exact_time(design->budget_ns));
         if (dry_run)
             batch.presentation.view.format->preview(design->plans, design->plan_count, stdout);
         int status = dry_run ? EXIT_DONE : run_study(&batch, design, error);

@@ -1,7 +1,6 @@
 #include "harness/doctor/doctor.h"
 
 #include "harness/host/cpu_time.h"
-#include "harness/host/line_transfer.h"
 #include "harness/report/content/phrases.h"
 #include "harness/support/memory.h"
 #include "harness/support/quantity.h"
@@ -55,8 +54,11 @@ static void examine_processors(struct diagnosis *diagnosis)
     state(diagnosis, "Preemption model",
           keep_format("%s (source: %s)", named_text(context, "preemption", "unknown"),
                       named_text(context, "preemption_source", "none")));
+    state(diagnosis, "Scheduling",
+          keep_format("%s, nice %.0f", named_text(context, "scheduling.inherited_policy", "?"),
+                      named_number(context, "scheduling.nice")));
     state(diagnosis, "Hardware counters",
-          named_text(context, "hardware_counters_unavailable", "available"));
+          named_text(context, "hardware_counters_unavailable", "available, for user mode"));
     advise_if(diagnosis, named_get(context, "emulated").integer,
               "This is an emulator, so no figure from here is evidence of speed.");
     advise_if(diagnosis, cpus < 2,
@@ -106,11 +108,20 @@ static void examine_delays(struct diagnosis *diagnosis)
 static void examine_transfers(struct diagnosis *diagnosis, const struct topology *topology,
                               const struct regimes *regimes)
 {
-    struct cpu_pair pairs[MAX_PROBED_PAIRS];
-    int count = line_transfer_pairs(topology->usable, pairs);
-    for (int i = 0; i < count; i++)
-        state(diagnosis, keep_format("Transfer, CPUs %u-%u", pairs[i].first, pairs[i].second),
-              format_time(line_transfer_between_ns(pairs[i])));
+    enum { LONGEST_BAR = 24 };
+    struct named_values times = named_group(diagnosis->context, "transfer_ns");
+    struct topology_level *levels = NULL;
+    size_t count = topology_levels(topology, &levels);
+    double longest_ns = 1;
+    for (size_t i = 0; i < count; i++)
+        longest_ns = fmax(longest_ns, named_number(&times, levels[i].name));
+    for (size_t i = 0; i < count; i++) {
+        double ns = named_number(&times, levels[i].name);
+        char *bar = memset(KEEP(char, LONGEST_BAR + 1), '#',
+                           (size_t)ceil(LONGEST_BAR * fmax(ns, 0) / longest_ns));
+        state(diagnosis, keep_format("Transfer within %s", levels[i].name),
+              keep_format("%s %s (%u CPUs)", bar, format_time(ns), levels[i].cpu_count));
+    }
     for (size_t i = 0; regimes->count > 0 && i < regimes->sets[0].count; i++) {
         const struct regime *regime = &regimes->sets[0].items[i];
         state(diagnosis, keep_format("Regime: %s", regime->name),

@@ -21,4 +21,11 @@ static inline int64_t clock_step_ns(void)
     return smallest_ns;
 }
 
+/* Never negative, though a faulty clock source can step back. */
+static inline int64_t elapsed_ns(int64_t since_ns)
+{
+    int64_t now_ns = lb_now_ns();
+    return now_ns > since_ns ? now_ns - since_ns : 0;
+}
+
 #endif

@@ -5,6 +5,9 @@
 #include "harness/host/clock.h"
 #include "harness/host/cpu_quota.h"
 #include "harness/host/hardware_counters.h"
+#include "harness/host/identity.h"
+#include "harness/host/line_transfer.h"
+#include "harness/host/scheduling.h"
 #include "harness/host/system_files.h"
 #include "harness/support/memory.h"
 
@@ -12,6 +15,7 @@
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/utsname.h>
 
 #define CLOCK_SOURCE_FOLDER "/sys/devices/system/clocksource/clocksource0/"
@@ -24,48 +28,6 @@ static void put_text(struct named_values *context, const char *name, const char 
 static void put_number(struct named_values *context, const char *name, double number)
 {
     named_set(context, name, number_value(number));
-}
-
-static const char *cpu_info(const char *key)
-{
-    const char *rest = system_line("/proc/cpuinfo", key);
-    return rest ? rest + strspn(rest, ": \t") : NULL;
-}
-
-static const char *cpu_model(void)
-{
-    const char *name = cpu_info("model name");
-    const char *implementer = cpu_info("CPU implementer");
-    const char *part = cpu_info("CPU part");
-    if (implementer && part)
-        return keep_format("implementer %s part %s", implementer, part);
-    return name;
-}
-
-/* NULL means that none was seen, which on AArch64 does not rule one out. */
-static const char *hypervisor(void)
-{
-    const char *type = system_line("/sys/hypervisor/type", "");
-    const char *clocks = system_line(CLOCK_SOURCE_FOLDER "available_clocksource", "");
-    const char *flags = cpu_info("flags");
-    if (type)
-        return type;
-    if (clocks && strstr(clocks, "kvm-clock"))
-        return "KVM";
-    if (clocks && strstr(clocks, "hyperv"))
-        return "Hyper-V";
-    return flags && strstr(flags, " hypervisor") ? "unidentified" : NULL;
-}
-
-/* qemu-user runs on a kernel of another architecture, and qemu-system's own CPUs name no maker. */
-static bool is_emulated(void)
-{
-    const char *kernel_arch = system_line("/proc/sys/kernel/arch", "");
-    const char *model = cpu_model();
-    if (!kernel_arch && cpu_info("vendor_id")) /* before Linux 6.1 */
-        kernel_arch = "x86_64";
-    return (kernel_arch && strcmp(kernel_arch, ARCH_NAME) != 0) ||
-           (model && (strstr(model, "QEMU TCG") || strstr(model, "implementer 0x00")));
 }
 
 static const char *configured_preemption(const char *config_path)
@@ -134,8 +96,8 @@ static void put_processors(struct named_values *context, const struct topology *
 {
     put_text(context, "arch", ARCH_NAME);
     put_text(context, "atomics", arch_atomics_name());
-    named_set(context, "emulated", flag_value(is_emulated()));
-    put_text(context, "cpu_model", cpu_model());
+    named_set(context, "emulated", flag_value(host_is_emulated()));
+    put_text(context, "cpu_model", host_cpu_model(""));
     put_text(context, "machine", system_line("/sys/class/dmi/id/product_name", ""));
     put_number(context, "usable_cpus", topology->usable_count);
     put_text(context, "cpus", cpu_set_text(topology->usable));
@@ -147,8 +109,27 @@ static void put_processors(struct named_values *context, const struct topology *
         keep_format("/sys/devices/system/cpu/cpu%d/cpufreq/scaling_governor",
                     hwloc_bitmap_first(topology->usable));
     put_text(context, "governor", system_line(governor_path, ""));
-    put_text(context, "hypervisor", hypervisor());
+    put_text(context, "hypervisor", host_hypervisor(""));
     put_text(context, "hardware_counters_unavailable", hardware_counters_unavailable());
+}
+
+static void put_transfers(struct named_values *context, const struct topology *topology)
+{
+    struct topology_level *levels = NULL;
+    size_t count = topology_levels(topology, &levels);
+    for (size_t i = 0; i < count; i++)
+        put_number(context, keep_format("transfer_ns.%s", levels[i].name),
+                   round(line_transfer_between_ns((struct cpu_pair){
+                       topology->orders[PIN_COMPACT].cpus[0], levels[i].partner})));
+}
+
+/* The first run of several resets the policy. */
+static void put_scheduling(struct named_values *context)
+{
+    static const char *inherited;
+    inherited = inherited ?: scheduling_policy();
+    put_text(context, "scheduling.inherited_policy", inherited);
+    put_number(context, "scheduling.nice", getpriority(PRIO_PROCESS, 0));
 }
 
 struct named_values host_context(const struct topology *topology)
@@ -162,6 +143,8 @@ struct named_values host_context(const struct topology *topology)
     put_preemption(context, system.release);
     put_huge_pages(context);
     put_clock(context);
+    put_transfers(context, topology);
+    put_scheduling(context);
     put_text(context, "libc", keep_format("glibc %s", gnu_get_libc_version()));
     put_text(context, "compiler", BUILD_COMPILER);
     put_text(context, "compiler_flags", BUILD_FLAGS);

@@ -10,6 +10,7 @@
 #include <string.h>
 
 struct search {
+    const char *mounts_path;
     const char *cgroup_root;
     struct cpu_quota tightest;
 };
@@ -27,6 +28,37 @@ static double quota_of_group(const char *folder)
            system_number(keep_format("%s/cpu.cfs_period_us", folder), "");
 }
 
+/* Where a group is to be found: in a mounted folder, at a path within it. */
+struct place {
+    bool is_version_2;
+    const char *group;
+    const char *folder;
+    char *path;
+};
+
+/* A line reads "ID PARENT DEVICE ROOT FOLDER ... - TYPE SOURCE OPTIONS". A container's root is its
+ * own group. */
+static bool look_in_mount(void *state, const struct text_line *line, struct error *error)
+{
+    (void)error;
+    struct place *place = state;
+    const char *kind = strstr(line->text, place->is_version_2 ? " - cgroup2 " : " - cgroup ");
+    if (!kind ||
+        (!place->is_version_2 && !strstr(keep_format(",%s,", strrchr(kind, ' ') + 1), ",cpu,")))
+        return true;
+    char *rest = line->text;
+    const char *root = NULL;
+    for (int field = 0; field < 4; field++)
+        root = strsep(&rest, " ");
+    if (!root || !rest)
+        return true;
+    size_t length = strcmp(root, "/") == 0 ? 0 : strlen(root);
+    bool is_within = strncmp(place->group, root, length) == 0 && strchr("/", place->group[length]);
+    place->folder = keep_text(strsep(&rest, " "));
+    place->path = keep_text(is_within ? place->group + length : place->group);
+    return true;
+}
+
 /* A line reads "ID:CONTROLLERS:PATH", with no controllers in version 2. */
 static bool search_hierarchy(void *state, const struct text_line *line, struct error *error)
 {
@@ -38,9 +70,13 @@ static bool search_hierarchy(void *state, const struct text_line *line, struct e
     if (!path || (*controllers &&
                   !(words_split(&names, controllers, error) && words_contain(&names, "cpu"))))
         return true;
+    struct place place = {!*controllers, path,
+                          keep_format("%s/%s", search->cgroup_root, controllers), path};
+    read_lines_of_path(search->mounts_path, 1 << 20, look_in_mount, &place, error);
+    path = place.path;
     for (char *end = path + strlen(path); end; end = strrchr(path, '/')) {
         *end = '\0';
-        const char *folder = keep_format("%s/%s%s", search->cgroup_root, controllers, path);
+        const char *folder = keep_format("%s%s", place.folder, path);
         double cpus = quota_of_group(folder);
         if (cpus > 0 && !(search->tightest.cpus <= cpus))
             search->tightest = (struct cpu_quota){cpus, keep_format("%s/cpu.stat", folder)};
@@ -48,9 +84,10 @@ static bool search_hierarchy(void *state, const struct text_line *line, struct e
     return true;
 }
 
-struct cpu_quota cpu_quota_find(const char *membership_path, const char *cgroup_root)
+struct cpu_quota cpu_quota_find(const char *membership_path, const char *mounts_path,
+                                const char *cgroup_root)
 {
-    struct search search = {cgroup_root, {.cpus = NAN}};
+    struct search search = {mounts_path, cgroup_root, {.cpus = NAN}};
     struct error ignored; /* a kernel without control groups has no quota */
     read_lines_of_path(membership_path, 1 << 20, search_hierarchy, &search, &ignored);
     return search.tightest;
@@ -58,7 +95,7 @@ struct cpu_quota cpu_quota_find(const char *membership_path, const char *cgroup_
 
 struct cpu_quota cpu_quota_of_self(void)
 {
-    return cpu_quota_find("/proc/self/cgroup", "/sys/fs/cgroup");
+    return cpu_quota_find("/proc/self/cgroup", "/proc/self/mountinfo", "/sys/fs/cgroup");
 }
 
 double cpu_quota_throttled_ns(const struct cpu_quota *quota)

@@ -155,3 +155,88 @@ bool topology_bind(const struct topology *topology, enum pin_policy policy, uint
     hwloc_bitmap_free(given);
     return ok;
 }
+
+void topology_confine(const struct topology *topology)
+{
+    hwloc_set_cpubind(topology->hwloc, topology->usable, HWLOC_CPUBIND_THREAD);
+}
+
+uint32_t topology_node_of(const struct topology *topology, enum pin_policy policy, uint32_t member)
+{
+    const struct cpu_order *order = &topology->orders[policy];
+    hwloc_obj_t node = NULL;
+    while (policy != PIN_NONE &&
+           (node = hwloc_get_next_obj_by_type(topology->hwloc, HWLOC_OBJ_NUMANODE, node)))
+        if (hwloc_bitmap_isset(node->cpuset, order->cpus[member % order->count]))
+            return node->logical_index;
+    return 0;
+}
+
+hwloc_nodeset_t topology_nodes_for(const struct topology *topology, enum memory_place place)
+{
+    hwloc_nodeset_t nodes = allocated(hwloc_bitmap_alloc());
+    unsigned count = (unsigned)hwloc_get_nbobjs_by_type(topology->hwloc, HWLOC_OBJ_NUMANODE);
+    for (unsigned i = 0; i < count && count > 1; i++)
+        if (place == MEMORY_INTERLEAVED || (place == MEMORY_FIRST && i == 0) ||
+            (place == MEMORY_LAST && i == count - 1))
+            hwloc_bitmap_or(nodes, nodes,
+                            hwloc_get_obj_by_type(topology->hwloc, HWLOC_OBJ_NUMANODE, i)->nodeset);
+    return nodes;
+}
+
+/* Containers often forbid it. The default then goes without, and the trial records where it lay. */
+bool topology_place_memory(const struct topology *topology, enum memory_place place, void *start,
+                           size_t bytes, struct error *error)
+{
+    hwloc_nodeset_t nodes = topology_nodes_for(topology, place);
+    bool placed = hwloc_bitmap_iszero(nodes) ||
+                  hwloc_set_area_membind(topology->hwloc, start, bytes, nodes,
+                                         place == MEMORY_INTERLEAVED ? HWLOC_MEMBIND_INTERLEAVE
+                                                                     : HWLOC_MEMBIND_BIND,
+                                         HWLOC_MEMBIND_BYNODESET | HWLOC_MEMBIND_MIGRATE) == 0;
+    const char *cause = strerror(errno);
+    hwloc_bitmap_free(nodes);
+    return placed || place == MEMORY_FIRST ||
+           FAIL(error, "cannot choose the NUMA node of shared memory: %s", cause);
+}
+
+const char *topology_memory_nodes(const struct topology *topology, const void *start, size_t bytes)
+{
+    hwloc_nodeset_t nodes = allocated(hwloc_bitmap_alloc());
+    bool known = hwloc_get_area_memlocation(topology->hwloc, start, bytes, nodes,
+                                            HWLOC_MEMBIND_BYNODESET) == 0 &&
+                 !hwloc_bitmap_iszero(nodes);
+    const char *text = known ? cpu_set_text(nodes) : NULL;
+    hwloc_bitmap_free(nodes);
+    return text;
+}
+
+static const char *level_name(hwloc_obj_t object)
+{
+    if (hwloc_obj_type_is_cache(object->type))
+        return keep_format("L%u", object->attr->cache.depth);
+    if (object->type == HWLOC_OBJ_GROUP)
+        return object->memory_arity > 0 ? "node"
+                                        : keep_format("group%u", object->attr->group.depth);
+    return object->type == HWLOC_OBJ_CORE      ? "core"
+           : object->type == HWLOC_OBJ_DIE     ? "die"
+           : object->type == HWLOC_OBJ_PACKAGE ? "package"
+                                               : "machine";
+}
+
+size_t topology_levels(const struct topology *topology, struct topology_level **levels)
+{
+    size_t count = 0;
+    *levels = NULL;
+    for (hwloc_obj_t inner = hwloc_get_obj_by_type(topology->hwloc, HWLOC_OBJ_PU, 0); inner->parent;
+         inner = inner->parent) {
+        int partner = hwloc_bitmap_first(inner->parent->cpuset);
+        while (partner >= 0 && hwloc_bitmap_isset(inner->cpuset, (unsigned)partner))
+            partner = hwloc_bitmap_next(inner->parent->cpuset, partner);
+        if (partner >= 0)
+            *APPEND(*levels, count) = (struct topology_level){
+                level_name(inner->parent), (unsigned)hwloc_bitmap_weight(inner->parent->cpuset),
+                (unsigned)partner};
+    }
+    return count;
+}

@@ -32,6 +32,29 @@ hwloc_cpuset_t topology_cpus_in_use(const struct topology *topology, enum pin_po
 bool topology_bind(const struct topology *topology, enum pin_policy policy, uint32_t member,
                    pid_t tid, struct error *error);
 
+/* Keeps this process, and so the probes and helpers that it starts, to the usable CPUs. */
+void topology_confine(const struct topology *topology);
+
+/* From 0, among the nodes that have usable CPUs. Unpinned members all count as on the first. */
+uint32_t topology_node_of(const struct topology *topology, enum pin_policy policy, uint32_t member);
+/* The nodes on which memory is to lie; empty to leave it alone. The caller frees the set. */
+hwloc_nodeset_t topology_nodes_for(const struct topology *topology, enum memory_place place);
+bool topology_place_memory(const struct topology *topology, enum memory_place place, void *start,
+                           size_t bytes, struct error *error);
+/* The kernel's numbers of the nodes on which it does lie, or NULL. */
+const char *topology_memory_nodes(const struct topology *topology, const void *start, size_t bytes);
+
+/* A part of the machine around the first CPU, with a CPU that is in it but not in the part before.
+ */
+struct topology_level {
+    const char *name; /* "core", "L3", "node", "package", "machine" */
+    unsigned cpu_count;
+    unsigned partner;
+};
+
+/* From the smallest outwards. Returns how many. */
+size_t topology_levels(const struct topology *topology, struct topology_level **levels);
+
 /* "0-3,8" */
 const char *cpu_set_text(hwloc_const_cpuset_t cpus);
 

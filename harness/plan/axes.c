@@ -5,6 +5,7 @@
 #include "harness/catalog/params.h"
 #include "harness/catalog/plugins.h"
 #include "harness/plan/source.h"
+#include "harness/plan/worker_counts.h"
 #include "harness/support/files.h"
 #include "harness/support/memory.h"
 
@@ -12,7 +13,7 @@
 
 const char *const default_primitives[] = {"ttas-isb", "futex", "lwlock", NULL};
 static const char *const default_workloads[] = {"short", NULL};
-static const char *const default_workers[] = {"1", "1x", "4x", NULL};
+static const char *const default_workers[] = {"sweep", "4x", NULL};
 
 static struct words or_default(const struct words *given, const char *const *fallback)
 {
@@ -132,11 +133,15 @@ static bool add_plugin_axis(struct axes *axes, const struct request *request,
     return true;
 }
 
-bool axes_of_request(struct axes *axes, const struct request *request, struct error *error)
+bool axes_of_request(struct axes *axes, const struct request *request,
+                     const struct topology *topology, struct error *error)
 {
     struct words primitives = or_default(&request->primitives, default_primitives);
     struct words workloads = or_default(&request->workloads, default_workloads);
-    primitives = catalog_expand_primitives(&primitives);
+    struct words isolations = request_axis(request, "isolation");
+    bool in_threads = isolations.count == 1 && strcmp(isolations.items[0], "thread") == 0;
+    struct words workers = or_default(&request->workers, default_workers);
+    primitives = (in_threads ? catalog_expand_for_threads : catalog_expand_primitives)(&primitives);
     workloads = catalog_expand_workloads(&workloads);
     struct words known = {0};
     *axes = (struct axes){0};
@@ -154,8 +159,7 @@ bool axes_of_request(struct axes *axes, const struct request *request, struct er
             return false;
         *APPEND(axes->items, axes->count) = request->settings[i];
     }
-    *APPEND(axes->items, axes->count) =
-        (struct axis){"workers", or_default(&request->workers, default_workers)};
+    *APPEND(axes->items, axes->count) = (struct axis){"workers", worker_counts(&workers, topology)};
     *APPEND(axes->items, axes->count) = (struct axis){"primitive", primitives};
     return move_compared_last(axes, request->compare, known, error);
 }

@@ -2,6 +2,7 @@
 #ifndef LOCKBENCH_HARNESS_PLAN_AXES_H
 #define LOCKBENCH_HARNESS_PLAN_AXES_H
 
+#include "harness/host/topology.h"
 #include "harness/plan/request.h"
 
 /* Slowest-changing first. "workload", "workers" and "primitive" are always there. */
@@ -10,7 +11,8 @@ struct axes {
     size_t count; /* the last is the compared one */
 };
 
-bool axes_of_request(struct axes *axes, const struct request *request, struct error *error);
+bool axes_of_request(struct axes *axes, const struct request *request,
+                     const struct topology *topology, struct error *error);
 /* Those of a run that names none. Ends with NULL. */
 extern const char *const default_primitives[];
 /* Whether a setting of that name would mean something to the request's locks or workloads. */

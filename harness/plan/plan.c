@@ -5,6 +5,7 @@
 #include "harness/support/memory.h"
 #include "harness/support/numbering.h"
 #include "harness/support/quantity.h"
+#include "primitives/table.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -138,15 +139,32 @@ static bool check_conditions(const struct plan *plan, struct error *error)
     return true;
 }
 
+/* A cell in the lock's own loop would have an unfair lead over one that calls its lock. */
+static void unify_dispatch(struct plan *plan)
+{
+    const struct lb_primitive *lacking = NULL;
+    bool *some_call = KEEP(bool, plan->cell_count); /* by group */
+    for (const struct plan_cell *cell = plan->cells; cell < plan->cells + plan->cell_count;
+         cell++) {
+        some_call[cell->group] |=
+            !cell->spec.inlined && strcmp(plan->request.compare, "inlining") != 0;
+        lacking = inlined_loop_of(cell->spec.lock.primitive) ? lacking : cell->spec.lock.primitive;
+    }
+    for (struct plan_cell *cell = plan->cells; cell < plan->cells + plan->cell_count; cell++)
+        cell->spec.inlined &=
+            !lacking && !some_call[cell->group] && !plan->request.without_inlining;
+}
+
 bool plan_make(struct plan *plan, const struct request *request, const struct topology *topology,
                struct error *error)
 {
     *plan = (struct plan){.request = *request};
     struct axes axes;
     if (!complete_request(&plan->request, error) ||
-        !axes_of_request(&axes, &plan->request, error) || !expand(plan, &axes, topology, error) ||
-        !check_conditions(plan, error))
+        !axes_of_request(&axes, &plan->request, topology, error) ||
+        !expand(plan, &axes, topology, error) || !check_conditions(plan, error))
         return false;
+    unify_dispatch(plan);
     int64_t round_ns = MAX(1, plan_round_ns(plan));
     if (!choose_rounds(plan, round_ns, error))
         return false;

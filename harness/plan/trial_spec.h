@@ -17,12 +17,14 @@ struct trial_spec {
     union lb_value workload_values[LB_MAX_PARAMS];
     union lb_value conditions[CONDITION_COUNT];
     uint32_t workers;
+    bool inlined; /* it runs in the lock's own loop, as do all the cells that it is compared with */
 
     /* The phases, in the order in which they run, and the time allowed to finish afterwards. */
     int64_t warmup_ns;
     int64_t wait_window_ns;
     int64_t duration_ns;
     int64_t deadline_ns;
+    int64_t shortest_window_ns; /* that its workers need, however the window is scaled */
 
     /* Set for each trial, by its source. */
     uint64_t seed;

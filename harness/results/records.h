@@ -70,6 +70,7 @@ struct trial_record {
     const char *wait_histogram;
     double score;
     double spin_budget;
+    const char *dispatch; /* "inlined" or "calls"; NULL if it was not recorded */
     const char *hardware_problem;
 };
 

@@ -117,6 +117,7 @@ bool decode_trial(const json_t *record, struct cell_record *cell, struct trial_r
             return false;
     trial->status = (enum trial_status)status;
     trial->message = get_text(record, "message", NULL);
+    trial->dispatch = get_text(record, "dispatch", NULL);
     trial->hardware_problem = get_text(record, "hardware_counters_unavailable", NULL);
     trial->transfer_before_ns = transfer_ns(record, 0);
     trial->transfer_after_ns = transfer_ns(record, 1);

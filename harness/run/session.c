@@ -7,6 +7,8 @@
 
 #include <fnmatch.h>
 #include <math.h>
+#include <stdio.h>
+#include <string.h>
 #include <time.h>
 
 static bool open_source(struct session *session, const struct source *source,
@@ -51,12 +53,19 @@ static bool check_alike(const struct named_values *then, const struct named_valu
 bool session_open(struct session *session, const struct plan *plans, size_t plan_count,
                   const struct run_record *saved, struct error *error)
 {
+    topology_confine(session->topology);
     session->context = host_context(session->topology);
     if (!plugins_describe(&session->context, error))
         return false;
     for (const struct source *const *source = plans->request.sources; *source; source++)
         if (!open_source(session, *source, plans, plan_count, saved, error))
             return false;
+    const char *inherited = named_text(&session->context, "scheduling.inherited_policy", "");
+    if (strcmp(inherited, named_text(&session->context, "scheduling.workers_policy", inherited)) !=
+        0)
+        fprintf(stderr,
+                "harness: the inherited scheduling policy, %s, was reset to the normal one\n",
+                inherited);
     /* The pause before a resume is left out of the start times. */
     session->origin_ns = lb_now_ns() - (saved ? (int64_t)(fmin(run_seconds(saved), 1e8) * 1e9) : 0);
     if (!saved)

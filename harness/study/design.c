@@ -2,6 +2,7 @@
 
 #include "harness/catalog/params.h"
 #include "harness/plan/source.h"
+#include "harness/plan/worker_counts.h"
 #include "harness/study/confirmation.h"
 #include "harness/support/memory.h"
 #include "harness/support/quantity.h"
@@ -19,6 +20,10 @@ enum { WANTED_ROUNDS = 6, FEWEST_ROUNDS = 2 };
 #define LEAST_BUDGET_TO_CONFIRM_NS (45 * NS_PER_S)
 #define LONGEST_CONFIRMATION_NS (100 * NS_PER_S)
 
+/* The fewest CPUs that any table was published for. Below that, its counts would only be a crowd.
+ */
+enum { PUBLISHED_CPUS = 8 };
+
 #define REPORT_SHARE 0.08
 #define LONGEST_REPORT_NS (2 * NS_PER_S)
 
@@ -27,22 +32,32 @@ static bool is_budget(const char *argument)
     return strstr(argument, "--budget=") == argument;
 }
 
-/* One worker never waits, so it cannot bear on a question about waiting. */
-static struct words without_lone_workers(const struct words *arguments, uint32_t usable_cpus)
+/* A part's counts on this host. One worker never waits, so it cannot bear on a question about
+ * waiting. */
+static struct words with_workers_of_host(const struct words *arguments,
+                                         const struct study_part *part,
+                                         const struct topology *topology)
 {
     struct request whole = request_empty(NULL);
     struct words kept = {0};
     struct error said_later;
-    if (!request_replay(&whole, arguments, &said_later))
+    if (!request_replay(&whole, arguments, &said_later) || whole.workers.count == 0)
         return *arguments;
     for (size_t i = 0; i < arguments->count; i++)
         if (strstr(arguments->items[i], "--workers=") != arguments->items[i])
             words_add(&kept, arguments->items[i]);
-    for (size_t i = 0; i < whole.workers.count; i++) {
+    if (topology->usable_count >= PUBLISHED_CPUS)
+        words_add_all(&whole.workers, &part->published_workers);
+    struct words counts = worker_counts(&whole.workers, topology);
+    for (size_t i = 0; i < counts.count; i++) {
         uint32_t workers = 0;
-        if (!parse_workers(whole.workers.items[i], usable_cpus, &workers, &said_later) ||
-            workers > 1)
-            words_add(&kept, keep_format("--workers=%s", whole.workers.items[i]));
+        bool is_valid =
+            parse_workers(counts.items[i], topology->usable_count, &workers, &said_later);
+        /* A multiple that is valid for one CPU has only outgrown the limit. */
+        if (!is_valid && parse_workers(counts.items[i], 1, &workers, &said_later))
+            words_add(&kept, keep_format("--workers=%d", MAX_WORKERS));
+        else if (!is_valid || workers > 1 || !part->switches[PART_CONTENDED])
+            words_add(&kept, keep_format("--workers=%s", counts.items[i]));
     }
     return kept;
 }
@@ -82,8 +97,7 @@ static bool request_of_part(struct study_design *design, const struct study_part
     for (size_t i = 0; i < part->arguments.count; i++)
         if (!words_contain(&subjects, argument_subject(part->arguments.items[i])))
             words_add(&arguments, part->arguments.items[i]);
-    if (part->switches[PART_CONTENDED])
-        arguments = without_lone_workers(&arguments, design->topology->usable_count);
+    arguments = with_workers_of_host(&arguments, part, design->topology);
     *request = request_empty(design->overrides->sources);
     request->part = part->name;
     uint64_t seed = (design->seed + (uint64_t)(part - design->study->parts)) & INT64_MAX;
@@ -177,11 +191,17 @@ static bool plan_parts(struct study_design *design, struct error *error)
             part_record_of(part, planned ? NULL : cause.message);
         if (!planned && !*first_cause.message)
             first_cause = cause;
+        if (planned && !part->switches[PART_OPTIONAL])
+            design->wanted_ns =
+                fmax(design->wanted_ns,
+                     WANTED_ROUNDS * (double)plan_round_ns(&design->plans[design->plan_count]) /
+                         part->share);
         if (planned)
             total_share += design->shares[design->plan_count++] = part->share;
     }
     for (size_t i = 0; i < design->plan_count; i++)
         design->shares[i] /= total_share;
+    design->wanted_ns *= total_share;
     design->impossible = design->plan_count == 0;
     if (design->record.part_count == 0)
         first_cause = lack_of_options(study);
@@ -245,12 +265,12 @@ static struct study_record study_record_of(const struct study_design *design)
     return record;
 }
 
-bool design_study(struct study_design *design, struct error *error)
+static bool plan_within(struct study_design *design, int64_t whole_ns, struct error *error)
 {
-    design->budget_ns = design->overrides->budget_ns == AUTOMATIC ? design->study->default_budget_ns
-                                                                  : design->overrides->budget_ns;
+    design->budget_ns = whole_ns;
+    design->plan_count = 0;
+    design->wanted_ns = 0;
     double budget_ns = (double)design->budget_ns;
-    design->seed = request_seed(design->overrides);
     if (design->budget_ns >= LEAST_BUDGET_TO_CONFIRM_NS)
         design->confirm_ns =
             MIN(MAX((int64_t)(budget_ns * CONFIRMATION_SHARE), SHORTEST_CONFIRMATION_NS),
@@ -259,5 +279,23 @@ bool design_study(struct study_design *design, struct error *error)
     design->sweep_ns = design->budget_ns - design->confirm_ns -
                        MIN((int64_t)(budget_ns * REPORT_SHARE), LONGEST_REPORT_NS);
     design->record = study_record_of(design);
-    return plan_parts(design, error) && fit_to_budget(design, error);
+    return plan_parts(design, error);
+}
+
+/* A larger budget may let an optional part in, which takes its share of it. */
+bool design_study(struct study_design *design, struct error *error)
+{
+    enum { MINUTE_S = 60 };
+    bool is_default = design->overrides->budget_ns == AUTOMATIC;
+    design->seed = request_seed(design->overrides);
+    bool ok = plan_within(
+        design, is_default ? design->study->default_budget_ns : design->overrides->budget_ns,
+        error);
+    while (ok && is_default && design->wanted_ns > (double)design->sweep_ns &&
+           design->budget_ns < LONGEST_BUDGET_NS) {
+        double minutes = ceil(((double)(design->budget_ns - design->sweep_ns) + design->wanted_ns) /
+                              1e9 / MINUTE_S);
+        ok = plan_within(design, (int64_t)fmin(minutes * MINUTE_S * 1e9, LONGEST_BUDGET_NS), error);
+    }
+    return ok && fit_to_budget(design, error);
 }

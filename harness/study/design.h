@@ -18,6 +18,7 @@ struct study_design {
     double *shares; /* of sweep_ns, for each plan */
 
     int64_t sweep_ns;   /* for all the plans */
+    double wanted_ns;   /* what they need for full windows */
     int64_t confirm_ns; /* for the long windows after them */
     uint64_t seed;
     struct words taken;         /* those of the overrides that some part has taken */

@@ -61,9 +61,9 @@ static bool set_switch(bool *state, const char *key, const char *text, struct er
 
 static bool check_key(const char *key, struct error *error)
 {
-    struct words keys = words_of((const char *const[]){"title", "question", "limit", "published",
-                                                       "share", "if-available", "pgbench", "with",
-                                                       "without", "default-budget", NULL});
+    struct words keys = words_of((const char *const[]){
+        "title", "question", "limit", "published", "share", "if-available", "pgbench", "with",
+        "without", "default-budget", "published-workers", NULL});
     struct words options = request_option_names();
     for (size_t i = 0; i < options.count; i++)
         words_add(&keys, options.items[i]);
@@ -101,6 +101,10 @@ static bool set_in_part(struct study_part *part, const char *key, const char *te
         size_t position = 0;
         *(strcmp(key, "with") == 0 ? &part->with : &part->without) = keep_text(text);
         return words_choose(&options, "option", text, &position, error);
+    }
+    if (strcmp(key, "published-workers") == 0) {
+        part->published_workers = (struct words){0};
+        return words_split(&part->published_workers, text, error);
     }
     if (strcmp(key, "if-available") == 0)
         return add_available(part, text, error);

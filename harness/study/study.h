@@ -26,8 +26,9 @@ struct study_part {
     const char *question;
     double share; /* of the budget, relative to the other parts */
     bool switches[PART_SWITCH_COUNT];
-    const char *with;       /* it is part of the study only with this option, or NULL */
-    const char *without;    /* and only without this one */
+    const char *with;    /* it is part of the study only with this option, or NULL */
+    const char *without; /* and only without this one */
+    struct words published_workers;
     struct words arguments; /* as in a request */
 };
 

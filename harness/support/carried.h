@@ -20,7 +20,8 @@ const char *carried_text(const struct carried_file *file);
 
 /* Defines NAME_start and NAME_end around the bytes of that file. */
 #define CARRY(name, origin)                                                                        \
-    __asm__(".pushsection .rodata\n" #name "_start: .incbin \"" origin "\"\n" #name                \
+    __asm__(".pushsection .rodata\n.globl " #name "_start, " #name "_end\n.hidden " #name          \
+            "_start, " #name "_end\n" #name "_start: .incbin \"" origin "\"\n" #name               \
             "_end:\n.popsection");                                                                 \
     extern __attribute__((visibility("hidden"))) const char name##_start[], name##_end[];
 

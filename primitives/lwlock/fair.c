@@ -112,10 +112,12 @@ static void release(void *lock, struct lb_lock_context *context, struct lb_node 
 const struct lb_primitive lwlock_fair_primitive = {
     LWLOCK_COMMON(LB_FIFO),
     .name = "lwlock-fair",
-    .summary = "an LWLock served in order of arrival, with direct hand-off",
+    .summary = "in order of arrival, with direct hand-off",
     .acquire = acquire,
     .release = release,
     .try_acquire = try_acquire,
     .acquire_shared = acquire_shared,
     .release_shared = release,
 };
+
+LB_INLINE_LOOP(lwlock_fair_primitive);

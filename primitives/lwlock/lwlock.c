@@ -174,7 +174,7 @@ static void release(void *lock, struct lb_lock_context *context, struct lb_node 
 const struct lb_primitive lwlock_primitive = {
     LWLOCK_COMMON(0),
     .name = "lwlock",
-    .summary = "PostgreSQL's LWLock: sleeps at once, and lets newcomers overtake",
+    .summary = "PostgreSQL's: sleeps at once; newcomers overtake",
     .acquire = acquire,
     .release = release,
     .try_acquire = try_acquire,
@@ -193,3 +193,6 @@ const struct lb_primitive lwlock_spin_primitive = {
     .acquire_shared = acquire_shared_spinning,
     .release_shared = release,
 };
+
+LB_INLINE_LOOP(lwlock_primitive);
+LB_INLINE_LOOP(lwlock_spin_primitive);

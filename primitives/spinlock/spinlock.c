@@ -3,43 +3,30 @@
 
 #include "primitives/delay_instructions.h"
 
-void spinlock_release(void *lock, struct lb_lock_context *context, struct lb_node *node)
-{
-    (void)context, (void)node;
-    spinlock_unlock(lock);
-}
-
-bool spinlock_try_acquire(void *lock, struct lb_lock_context *context, struct lb_node *node)
-{
-    (void)context, (void)node;
-    return spinlock_exchange(lock);
-}
-
 SPINLOCK_VARIANT(tas_isb, SPINLOCK_TAS, arch_delay, .name = "tas-isb",
-                 .summary = "PostgreSQL's spinlock, retrying with a blind exchange",
-                 .delay_instruction = ARCH_DELAY_NAME);
+                 .summary = "retries with a blind exchange", .delay_instruction = ARCH_DELAY_NAME);
 
 SPINLOCK_VARIANT(tas_nodelay, SPINLOCK_TAS, spinlock_no_delay, .name = "tas-nodelay",
                  .summary = "tas-isb without its delay instruction", .delay_instruction = "none");
 
 SPINLOCK_VARIANT(ttas_isb, SPINLOCK_TTAS, arch_delay, .name = "ttas-isb",
-                 .summary = "PostgreSQL 18's spinlock, which reads before it retries",
+                 .summary = "PostgreSQL 18's: reads before it retries",
                  .delay_instruction = ARCH_DELAY_NAME);
 
 SPINLOCK_VARIANT(ttas_nodelay, SPINLOCK_TTAS, spinlock_no_delay, .name = "ttas-nodelay",
                  .summary = "ttas-isb without its delay instruction", .delay_instruction = "none");
 
 SPINLOCK_VARIANT(ttas_yield, SPINLOCK_TTAS, arch_yield, .name = "ttas-yield",
-                 .summary = "ttas-isb with AArch64's YIELD hint as its delay",
+                 .summary = "ttas-isb with AArch64's YIELD as its delay",
                  .delay_instruction = "yield", .unavailable = arch_yield_unavailable);
 
 SPINLOCK_VARIANT(ttas_wfe, SPINLOCK_TTAS_ARMED, arch_wfe, .name = "ttas-wfe",
-                 .summary = "ttas-isb with AArch64's WFE, which waits for a write to the lock",
-                 .delay_instruction = "wfe", .unavailable = arch_wfe_unavailable);
+                 .summary = "ttas-isb with AArch64's WFE as its delay", .delay_instruction = "wfe",
+                 .unavailable = arch_wfe_unavailable);
 
 SPINLOCK_VARIANT(ttas_sb, SPINLOCK_TTAS, arch_sb, .name = "ttas-sb",
-                 .summary = "ttas-isb with AArch64's speculation barrier as its delay",
-                 .delay_instruction = "sb", .unavailable = arch_sb_unavailable);
+                 .summary = "ttas-isb with AArch64's SB as its delay", .delay_instruction = "sb",
+                 .unavailable = arch_sb_unavailable);
 
 SPINLOCK_VARIANT(ttas_lfence, SPINLOCK_TTAS, arch_lfence, .name = "ttas-lfence",
                  .summary = "ttas-isb with x86-64's LFENCE as its delay",

@@ -80,8 +80,19 @@ static inline void spinlock_no_delay(void)
 {
 }
 
-lb_lock_operation spinlock_release;
-lb_lock_attempt spinlock_try_acquire;
+static inline void spinlock_release(void *lock, struct lb_lock_context *context,
+                                    struct lb_node *node)
+{
+    (void)context, (void)node;
+    spinlock_unlock(lock);
+}
+
+static inline bool spinlock_try_acquire(void *lock, struct lb_lock_context *context,
+                                        struct lb_node *node)
+{
+    (void)context, (void)node;
+    return spinlock_exchange(lock);
+}
 
 #define SPINLOCK_COMMON                                                                            \
     LB_PRIMITIVE_HEADER, .capabilities = LB_TRY | LB_SAFE_TO_FREE | LB_SLEEPS | LB_COUNTS_ALL,     \
@@ -115,6 +126,7 @@ lb_lock_attempt spinlock_try_acquire;
             symbol##_wait(lock, context);                                                          \
     }                                                                                              \
     const struct lb_primitive symbol##_primitive = {SPINLOCK_COMMON, .acquire = symbol##_acquire,  \
-                                                    __VA_ARGS__}
+                                                    __VA_ARGS__};                                  \
+    LB_INLINE_LOOP(symbol##_primitive)
 
 #endif

@@ -31,19 +31,20 @@ test_lwlock_fair() {
 }
 
 test_mcs_park() {
-    finds "$admits" mcs_park mcs.c 's/while \(!is_granted\(self, 0\)\);/while (false);/'
-    finds "$strands" mcs_park mcs.c 's/!atomic_compare_exchange_strong\(&self->status, &status, PARKED\)/(atomic_store(\&self->status, PARKED), false)/'
-    finds "Not FIFO|$strands" mcs_park mcs.c 's/&successor_of\(self\)->status/\&(successor_of(successor_of(self)) ?: successor_of(self))->status/'
+    finds "$admits" mcs_park queue/mcs_queue.h 's/while \(!is_granted\(self, 0\)\);/while (false);/'
+    finds "$strands" mcs_park queue/mcs_queue.h 's/!atomic_compare_exchange_strong\(&self->status, &status, PARKED\)/(atomic_store(\&self->status, PARKED), false)/'
+    finds "Not FIFO|$strands" mcs_park queue/mcs.c 's/grant_and_wake\(yield_for_successor\(self, context\)/grant_and_wake(successor_of(yield_for_successor(self, context)) ?: successor_of(self)/'
 }
 
 test_spin_park() {
-    finds "$admits" spin_park spin_park.h 's/seen.word, limit\);/& return;/'
-    finds "$strands" spin_park spin_park.h 's/limit = &miss;/;/'
+    finds "$admits" spin_park spin_park.h 's/seen.word, limit\);/& return true;/'
+    finds "$strands" spin_park_static spin_park.h 's/limit = &miss;/;/'
     finds "$strands" spin_park spin_park.h 's/spin_park_raise\(lock, SPIN_PARK_RELAY\);//'
 }
 
 test_a_false_claim_of_being_safe_to_free() {
     finds 'Use after release' futex futex.c 's/futex_wake\(word, 1\);/& (void)atomic_load(word);/'
+    finds 'Use after release' spin_park_static spin_park.c 's/SPIN_PARK_COMMON\(0\)/SPIN_PARK_COMMON(LB_SAFE_TO_FREE)/'
     finds 'Use after release' lwlock lwlock/wait_list.h 's/LB_SHARED_MODE \| LB_TRY/& | LB_SAFE_TO_FREE/'
 }
 

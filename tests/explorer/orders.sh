@@ -40,7 +40,16 @@ weaken() {
 test_spinlock() { weaken spinlock/spinlock.h ttas_isb; }
 test_backoff() { weaken ttas_backoff.c ttas_backoff; }
 test_ticket() { weaken ticket.c ticket; }
-test_mcs() { weaken mcs.c mcs_park mcs; }
+test_mcs() { weaken queue/mcs_queue.h mcs_park mcs; }
+test_spin_park() { weaken spin_park.h spin_park spin_park_static; }
+test_bravo() { weaken lwlock/bravo.c bravo; }
+test_clh() { weaken queue/clh.c clh; }
+test_hemlock() { weaken queue/hemlock.c hemlock; }
+test_reciprocating() { weaken queue/reciprocating.c reciprocating; }
+test_qspinlock() { weaken queue/qspinlock.c qspinlock; }
+test_malthusian() { weaken queue/malthusian.c malthusian; }
+test_cna() { weaken queue/cna.c cna; }
+test_cohort() { weaken queue/cohort.c cohort; }
 test_futex() { weaken futex.c futex_spin; }
 test_lwlock() { weaken lwlock/lwlock.c lwlock; }
 test_lwlock_fair() { weaken lwlock/fair.c lwlock_fair; }

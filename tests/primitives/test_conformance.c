@@ -1,24 +1,14 @@
-/*
- * The conformance suite over every built-in lock, or over those named as arguments.
- *
- *   --threads       the workers are threads, which is what ThreadSanitizer needs
- *   --except=LOCK   leaves one lock out
- *   --check=NAME    runs only that check
- */
+/* The native suite over every built-in lock, or over those named as arguments. */
 #include "tests/primitives/rig.h"
 
 #include "harness/catalog/catalog.h"
 #include "harness/support/memory.h"
 
-#include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static enum conformance_isolation isolation = CONFORMANCE_PROCESSES;
 static char **chosen_names;
-static const struct conformance_check *chosen_check;
-static const char *excepted_name = "";
 
 static enum check_status due_verdict(const struct conformance_check *check,
                                      const struct lb_primitive *primitive)
@@ -37,12 +27,10 @@ static void run_every_check(const struct lb_primitive *primitive, const char *se
 {
     union lb_value params[LB_MAX_PARAMS];
     apply_settings(primitive, settings, params);
-    struct conformance_subject subject = {
-        .primitive = primitive, .params = params, .isolation = isolation};
+    struct conformance_subject subject = {.primitive = primitive, .params = params};
     int64_t start_ns = lb_now_ns();
     for (const struct conformance_check *check = conformance_checks; check->name; check++)
-        if (!chosen_check || check == chosen_check)
-            CU_ASSERT(ends_as(due_verdict(check, primitive), "", check->name, &subject));
+        CU_ASSERT(ends_as(due_verdict(check, primitive), "", check->name, &subject));
     const char *obstacle = primitive_unavailable(primitive);
     if (obstacle)
         printf("\n    %-20s skipped: %s", primitive->name, obstacle);
@@ -57,8 +45,7 @@ static void locks_do_what_they_claim(void)
         run_every_check(builtin(*name), "");
     if (!*chosen_names)
         for (const struct lb_primitive *const *entry = catalog_primitives(); *entry; entry++)
-            if (strcmp((*entry)->name, excepted_name) != 0)
-                run_every_check(*entry, "");
+            run_every_check(*entry, "");
     printf("\n  ");
 }
 
@@ -83,21 +70,8 @@ static void names_are_unique(void)
 
 int main(int argc, char **argv)
 {
-    static const struct option options[] = {
-        {"threads", no_argument, NULL, 't'},
-        {"except", required_argument, NULL, 'e'},
-        {"check", required_argument, NULL, 'c'},
-        {0},
-    };
-    for (int option = 0; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
-        if (option == 't')
-            isolation = CONFORMANCE_THREADS;
-        else if (option == 'e')
-            excepted_name = optarg;
-        else if (option != 'c' || !(chosen_check = conformance_find(optarg)))
-            return EXIT_FAILURE;
-    }
-    chosen_names = argv + optind;
+    (void)argc;
+    chosen_names = argv + 1;
     static const struct test_case cases[] = {
         TEST_CASE(locks_do_what_they_claim),
         TEST_CASE(tuned_locks_do_what_they_claim),

@@ -15,13 +15,14 @@ static spin_park lock;
 static int entries; /* guarded by the lock */
 static atomic_int finished;
 static atomic_bool stopping;
+static bool is_static;
 
 static void *enter_once(void *waiter)
 {
     if (!spin_park_trylock(&lock))
-        spin_park_wait(&lock, waiter);
+        (is_static ? spin_park_static_wait : spin_park_wait)(&lock, waiter);
     entries++;
-    spin_park_unlock(&lock);
+    (is_static ? spin_park_static_unlock : spin_park_unlock)(&lock);
     finished++;
     return NULL;
 }
@@ -58,7 +59,7 @@ static void await_sleep(const struct spin_park_waiter *waiter)
 static void one_release_gets_every_sleeper_through(void)
 {
     pthread_t threads[WAITERS];
-    struct spin_park_waiter waiters[WAITERS] = {{0}};
+    struct spin_park_waiter waiters[WAITERS] = {0};
     start_behind_held_lock(threads, waiters, WAITERS);
     for (int i = 0; i < WAITERS; i++)
         await_sleep(&waiters[i]);
@@ -69,14 +70,16 @@ static void one_release_gets_every_sleeper_through(void)
 
 static void a_missed_wake_up_strands_nobody(void)
 {
+    is_static = true;
     pthread_t threads[WAITERS];
-    struct spin_park_waiter waiters[WAITERS] = {{0}};
+    struct spin_park_waiter waiters[WAITERS] = {0};
     start_behind_held_lock(threads, waiters, WAITERS);
     for (int i = 0; i < WAITERS; i++)
         await_sleep(&waiters[i]);
     /* A release that looked at the flags too early. */
-    __atomic_store_n(&lock.part.held, 0, __ATOMIC_RELEASE);
+    __atomic_store_n(&lock.part.state, 0, __ATOMIC_RELEASE);
     await_finished(threads, WAITERS);
+    is_static = false;
 }
 
 static void a_waiter_that_keeps_losing_asks_for_the_lock(void)
@@ -89,8 +92,11 @@ static void a_waiter_that_keeps_losing_asks_for_the_lock(void)
     start_behind_held_lock(&thread, &waiter, 1);
     /* A holder that always takes the lock again before the waiter can look. */
     int64_t end_ns = spin_park_now_ns() + DEADLINE_NS;
-    while (!(SPIN_PARK_PEEK(lock.part.flags) & SPIN_PARK_ASKED) && spin_park_now_ns() < end_ns)
+    while (!(SPIN_PARK_PEEK(lock.part.flags) & SPIN_PARK_ASKED) && spin_park_now_ns() < end_ns) {
         __atomic_fetch_add(&lock.part.releases, 1, __ATOMIC_RELAXED);
+        if (SPIN_PARK_PEEK(lock.part.flags) & SPIN_PARK_SLEEPERS)
+            spin_park_futex(&lock, FUTEX_WAKE, 1, NULL);
+    }
     CU_ASSERT(SPIN_PARK_PEEK(lock.part.flags) & SPIN_PARK_ASKED);
     spin_park_unlock(&lock);
     await_finished(&thread, 1);
@@ -104,6 +110,7 @@ static void a_sleeper_that_was_passed_over_asks_too(void)
     await_sleep(&waiter);
     CU_ASSERT_FALSE(SPIN_PARK_PEEK(lock.part.flags) & SPIN_PARK_ASKED);
     __atomic_fetch_add(&lock.part.releases, 1, __ATOMIC_RELAXED);
+    spin_park_futex(&lock, FUTEX_WAKE, 1, NULL);
     int64_t end_ns = spin_park_now_ns() + DEADLINE_NS;
     while (!(SPIN_PARK_PEEK(lock.part.flags) & SPIN_PARK_ASKED) && spin_park_now_ns() < end_ns)
         usleep(1000);
@@ -112,13 +119,46 @@ static void a_sleeper_that_was_passed_over_asks_too(void)
     await_finished(&thread, 1);
 }
 
-static void a_releaser_that_is_asked_stands_back_once(void)
+static void a_newcomer_stands_back_from_an_offered_lock_once(void)
 {
-    lock = (spin_park){.part = {.held = 1, .flags = SPIN_PARK_ASKED}};
-    int64_t start_ns = spin_park_now_ns();
+    lock = (spin_park){.part = {.state = SPIN_PARK_HELD, .flags = SPIN_PARK_ASKED}};
     CU_ASSERT_FALSE(spin_park_unlock(&lock));
+    int64_t start_ns = spin_park_now_ns();
+    spin_park_lock(&lock);
     CU_ASSERT(spin_park_now_ns() - start_ns >= SPIN_PARK_COURTESY_NS);
-    CU_ASSERT_EQUAL(lock.part.flags, 0);
+    spin_park_unlock(&lock);
+    CU_ASSERT(lock.part.flags == 0 && lock.part.state == SPIN_PARK_FREE);
+}
+
+static void a_timed_lock_gives_up_on_time_and_strands_nobody(void)
+{
+    static const clockid_t clocks[] = {CLOCK_MONOTONIC, CLOCK_REALTIME};
+    pthread_t thread;
+    struct spin_park_waiter waiter = {0};
+    struct timespec until;
+    struct timespec now;
+    start_behind_held_lock(&thread, &waiter, 1);
+    for (int i = 0; i < 2; i++) {
+        clock_gettime(clocks[i], &until);
+        until.tv_sec += (until.tv_nsec += 3000000) / 1000000000;
+        until.tv_nsec %= 1000000000;
+        CU_ASSERT_FALSE(spin_park_timedlock(&lock, clocks[i], &until));
+        clock_gettime(clocks[i], &now);
+        CU_ASSERT(now.tv_sec > until.tv_sec || now.tv_nsec >= until.tv_nsec);
+    }
+    spin_park_unlock(&lock);
+    await_finished(&thread, 1);
+    CU_ASSERT(spin_park_timedlock(&lock, CLOCK_REALTIME, &until));
+}
+
+static void each_of_several_locks_is_learnt(void)
+{
+    spin_park locks[SPIN_PARK_LOCKS_LEARNT];
+    struct spin_park_waiter waiter = {0};
+    for (int i = 0; i < SPIN_PARK_LOCKS_LEARNT; i++)
+        spin_park_recall(&locks[i], &waiter)->since_ns = i + 1;
+    for (int i = 0; i < SPIN_PARK_LOCKS_LEARNT; i++)
+        CU_ASSERT_EQUAL(spin_park_recall(&locks[i], &waiter)->since_ns, i + 1);
 }
 
 static void *hog(void *unused)
@@ -166,12 +206,12 @@ static void holders_that_never_pause_starve_nobody(void)
 static bool leaves_eager_pace(float patient_releases_per_ns, int64_t elapsed_ns, int64_t gap_ns)
 {
     lock = (spin_park){0};
-    struct spin_park_waiter waiter = {.lock = &lock,
-                                      .since_ns = spin_park_now_ns() - elapsed_ns,
-                                      .releases = (uint32_t)(elapsed_ns / 1000),
-                                      .waits = (uint32_t)(elapsed_ns / gap_ns) |
-                                               (SPIN_PARK_WAITS_PER_CLOCK - 1),
-                                      .releases_per_ns = {0, patient_releases_per_ns}};
+    struct spin_park_history waiter = {.lock = &lock,
+                                       .since_ns = spin_park_now_ns() - elapsed_ns,
+                                       .releases = (uint32_t)(elapsed_ns / 1000),
+                                       .waits = (uint32_t)(elapsed_ns / gap_ns) |
+                                                (SPIN_PARK_WAITS_PER_CLOCK - 1),
+                                       .releases_per_ns = {0, patient_releases_per_ns}};
     return spin_park_choose_pace(&lock, &waiter) && lock.part.flags == SPIN_PARK_PATIENT;
 }
 
@@ -204,7 +244,9 @@ int main(void)
         TEST_CASE(a_missed_wake_up_strands_nobody),
         TEST_CASE(a_waiter_that_keeps_losing_asks_for_the_lock),
         TEST_CASE(a_sleeper_that_was_passed_over_asks_too),
-        TEST_CASE(a_releaser_that_is_asked_stands_back_once),
+        TEST_CASE(a_newcomer_stands_back_from_an_offered_lock_once),
+        TEST_CASE(a_timed_lock_gives_up_on_time_and_strands_nobody),
+        TEST_CASE(each_of_several_locks_is_learnt),
         TEST_CASE(holders_that_never_pause_starve_nobody),
         TEST_CASE(the_faster_pace_is_kept_for_longer),
         TEST_CASE(rare_waits_are_never_patient),

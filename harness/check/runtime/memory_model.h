@@ -7,6 +7,7 @@
  *
  * Accesses of different sizes split a word into the pieces that they address. A load of several
  * pieces sees them all as of one moment, and stores to a split word land in the order of execution.
+ * An update of one piece also sees the others, since hardware fetches the whole word for it.
  */
 #ifndef LOCKBENCH_HARNESS_CHECK_RUNTIME_MEMORY_MODEL_H
 #define LOCKBENCH_HARNESS_CHECK_RUNTIME_MEMORY_MODEL_H

@@ -203,6 +203,7 @@ static void set_up(void)
             give_up(NULL, "init failed");
     for (self = 0; self < program.workers; self++) {
         own.context.random = own.context.worker = self;
+        own.context.numa_node = self % 2;
         own.context.state = lb_lock_state_of(&own.context, self);
         if (primitive->worker_start && primitive->worker_start(&own.context) != 0)
             give_up(NULL, "worker_start failed");

@@ -174,7 +174,8 @@ void add_cell_figures(struct document *document, const struct analysis *analysis
     if (any_trial_has(analysis->run, TALLY_ACQUISITIONS))
         add_counters(document, analysis);
     if (any_has(analysis, RATE_CYCLES))
-        add_table(document, analysis, WORDS("cycles/op", "instructions/op", "cache misses/op"),
+        add_table(document, analysis,
+                  WORDS("user cycles/op", "user instructions/op", "user cache misses/op"),
                   hardware_row);
     add_measures(document, analysis);
 }

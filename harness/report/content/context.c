@@ -18,6 +18,14 @@ void add_host(struct document *document, const struct named_values *context)
                  isnan(quota) ? "" : keep_format(", with a quota of %g", quota),
                  hypervisor ? keep_format(", hypervisor %s", hypervisor) : "",
                  named_text(context, "kernel", "?"), named_text(context, "preemption", "unknown"));
+    const char *policy = named_text(context, "scheduling.inherited_policy", "other");
+    double nice = named_number(context, "scheduling.nice");
+    if (strcmp(policy, "other") != 0 || fabs(nice) > 0)
+        document_add(document, BLOCK_BULLET,
+                     "It was started with the scheduling policy %s and nice %.0f%s.", policy, nice,
+                     strcmp(policy, named_text(context, "scheduling.workers_policy", policy)) == 0
+                         ? ""
+                         : "; the policy was reset to the normal one");
     document_add(document, BLOCK_BULLET, "Build: Lockbench %s, %s, %s, %s; atomics: %s.",
                  named_text(context, "version", "?"), named_text(context, "compiler", "?"),
                  named_text(context, "compiler_flags", "?"), named_text(context, "libc", "?"),
@@ -71,6 +79,20 @@ static void add_trials(struct document *document, const struct run_record *run)
         document_add(document, BLOCK_BULLET, "Hardware counters are missing: %s.", no_counters);
 }
 
+static void add_dispatch(struct document *document, const struct run_record *run)
+{
+    size_t inlined = 0;
+    for (size_t i = 0; i < run->trial_count; i++)
+        inlined += strcmp(run->trials[i]->dispatch ?: "", "inlined") == 0;
+    if (inlined > 0)
+        document_add(document, BLOCK_BULLET, "The lock was inlined in the loop in %s.",
+                     inlined == run->trial_count
+                         ? "every trial"
+                         : keep_format("%s, and called in the rest; no comparison mixes the two "
+                                       "unless that is its subject",
+                                       counted(inlined, "trial")));
+}
+
 static void add_moves(struct document *document, const struct analysis *analysis)
 {
     struct named_values moved = {0};
@@ -119,6 +141,7 @@ void add_context(struct document *document, const struct analysis *analysis)
     add_fixed_params(document, run);
     add_host(document, &run->context);
     add_trials(document, run);
+    add_dispatch(document, run);
     if (analysis->regimes.count > 0)
         add_moves(document, analysis);
     document_add(document, BLOCK_PARAGRAPH, "To repeat it:");

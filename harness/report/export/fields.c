@@ -1,4 +1,5 @@
 #include "harness/report/export/fields.h"
+#include "harness/analysis/labels.h"
 
 void add_cell_fields(struct named_values *fields, const struct cell_summary *cell)
 {
@@ -16,6 +17,7 @@ void add_cell_fields(struct named_values *fields, const struct cell_summary *cel
     named_set(fields, "ceiling_share", number_value(ceiling_share(cell)));
     named_set(fields, "replaced_acquisitions", number_value(cell->replaced_acquisitions));
     named_set(fields, "native_acquisitions", number_value(cell->native_acquisitions));
+    named_set(fields, "oversubscribed", flag_value(is_oversubscribed(cell)));
     named_set(fields, "collapses", number_value((double)cell->collapses));
     named_set(fields, "moved_trials", number_value((double)cell->moved));
 }

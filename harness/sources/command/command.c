@@ -51,7 +51,7 @@ static struct words locks_of(const struct request *request)
                                                        : WORDS("native", "futex-spin", "spin-park");
     if (!words_contain(&request->primitives, "all"))
         return request->primitives;
-    struct words every = catalog_expand_primitives(&request->primitives);
+    struct words every = catalog_expand_for_threads(&request->primitives);
     struct words serving =
         strcmp(request->primitives.items[0], "all") == 0 && !words_contain(&every, "native")
             ? WORDS("native")

@@ -166,7 +166,7 @@ typedef uint32 slock_t;\
 #define S_LOCK(lock) spin_park_lock((spin_park *) (lock))\
 #define S_UNLOCK(lock) ((void) spin_park_unlock((spin_park *) (lock)))\
 #define S_INIT_LOCK(lock) (*(lock) = 0)\
-#define S_LOCK_FREE(lock) (((volatile spin_park *) (lock))->part.held == 0)\
+#define S_LOCK_FREE(lock) (((volatile spin_park *) (lock))->part.state != SPIN_PARK_HELD)\
 #define SPIN_DELAY() spin_park_delay()\
 \
 #elif defined(__GNUC__) || defined(__INTEL_COMPILER)/' work/src/include/storage/s_lock.h
@@ -188,7 +188,7 @@ make_variant() {
 spinlock_in() {
     objdump -d --no-show-raw-insn "$1" | awk '
         /^[0-9a-f]+ </ { name = $2 }
-        /<spin_park_wait[.>]/ { parks = 1 }
+        /<spin_park_wait/ { parks = 1 }
         /(call|bl)[ \t].*<s_lock>/ { spins = 1 }
         name ~ /^<s_lock[.>]/ && /(cmpb|movzbl)[ \t].*\(%r[a-z0-9]+\)/ && !/%rip|\(%r[sb]p\).*0x|0x[0-9a-f]+\(/ { reads = 1 }
         name ~ /^<s_lock[.>]/ && loaded && $2 ~ /^cbn?z$/ { reads = 1 }

@@ -3,6 +3,7 @@
 #include "harness/sources/workers/workers.h"
 #include "harness/support/memory.h"
 #include "harness/support/quantity.h"
+#include "primitives/table.h"
 
 #include <sys/param.h>
 #include <unistd.h>
@@ -12,6 +13,9 @@
 #define TIME_SLICE_NS (4 * NS_PER_MS)
 /* Twice the longest sleep of PostgreSQL's spinlock. */
 #define DEFAULT_DEADLINE_NS (2 * NS_PER_S)
+
+/* Time for the last of many workers to see that the window has opened. */
+#define WINDOW_PER_MEMBER_NS (50 * NS_PER_US)
 
 enum { FEWEST_OPERATIONS_IN_WINDOW = 20 };
 
@@ -40,8 +44,13 @@ static void choose_phases(struct trial_spec *spec, const struct request *request
     int64_t operation_ns = MAX(hold_ns + think_ns, rate > 0 ? (int64_t)(1e9 / rate) : 0);
     int64_t window_ns =
         MAX(MAX(DEFAULT_WINDOW_NS, 3 * turn_ns), FEWEST_OPERATIONS_IN_WINDOW * operation_ns);
+    spec->shortest_window_ns =
+        request->duration_ns != AUTOMATIC
+            ? 0
+            : MAX(runnable > cpus ? turn_ns : 0, WINDOW_PER_MEMBER_NS * members);
     spec->duration_ns =
-        or_automatic(request->duration_ns, (int64_t)((double)window_ns * request->window_scale));
+        or_automatic(request->duration_ns, MAX((int64_t)((double)window_ns * request->window_scale),
+                                               spec->shortest_window_ns));
     spec->warmup_ns = or_automatic(request->warmup_ns, spec->duration_ns / 5);
     spec->wait_window_ns = or_automatic(request->wait_window_ns,
                                         spec->duration_ns / (request->metric->needs_waits ? 1 : 5));
@@ -67,6 +76,8 @@ static const char *objection(const struct arena *arena, const struct request *re
     const struct trial_spec *spec = arena->spec;
     double rate = spec->conditions[CONDITION_RATE].real;
     size_t memory_limit = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE) / 2;
+    if ((spec->lock.primitive->capabilities & LB_THREADS_ONLY) && !arena->trial.threads)
+        return "it works only among threads; add --isolation=thread";
     if (rate > 0 && rate < 1)
         return "--rate must be 0 or at least 1";
     if (rate > 0 && spec->workload->interdependent)
@@ -97,6 +108,11 @@ bool workers_fit(struct plan_cell *cell, const struct request *request,
         return FAIL(error, "%s", reason);
     choose_phases(spec, request, arena.members,
                   topology->orders[spec->conditions[CONDITION_PIN].integer].count);
+    spec->inlined = inlined_loop_of(spec->lock.primitive) && spec->workload->sole_counter_offset &&
+                    spec->workload->sole_counter_offset(&arena.trial) &&
+                    spec->conditions[CONDITION_RATE].real == 0 &&
+                    spec->conditions[CONDITION_DISTURB].integer != DISTURB_FAULT &&
+                    spec->conditions[CONDITION_INLINING].integer;
     cell->overhead_ns = start_ns + member_start_ns * arena.members;
     return true;
 }

@@ -47,7 +47,8 @@ struct sample sample_members(const struct arena *arena)
         if (i == 0 || !arena->trial.threads)
             sample.cpu_ns += process_cpu_ns(slot->pid);
         sample.operations += (double)atomic_load(&slot->operations);
-        sample.acquisitions += (double)atomic_load(&slot->acquisitions);
+        sample.acquisitions +=
+            (double)atomic_load(arena->spec->inlined ? &slot->operations : &slot->acquisitions);
         sample.contended += (double)atomic_load(&slot->counters.contended);
         sample.spins += (double)atomic_load(&slot->counters.spins);
         sample.sleeps += (double)atomic_load(&slot->counters.sleeps);
@@ -146,6 +147,9 @@ static void record_conditions(const struct observations *seen, const struct aren
     struct trial_result *result = seen->result;
     const union lb_value *conditions = arena->spec->conditions;
     double window_ns = (double)(seen->closed_ns - seen->opened_ns);
+    if (atomic_load(&arena->slots->state) == MEMBER_FINISHED && arena->slots->hold_achieved_ns > 0)
+        named_set(&result->measures, "hold_achieved_ns",
+                  number_value(round(arena->slots->hold_achieved_ns * 10) / 10));
     if (conditions[CONDITION_COMPETITORS].integer > 0)
         named_set(
             &result->measures, "competitor_cpus",
@@ -248,6 +252,7 @@ void observations_conclude(struct observations *seen, const struct arena *arena)
             named_set(&result->details, "hardware_counters_unavailable",
                       text_value(hardware_counters_explain(hardware_errno)));
     }
+    named_set(&result->details, "dispatch", text_value(arena->spec->inlined ? "inlined" : "calls"));
     named_set(&result->details, "offset_bytes", number_value((double)arena->offset_bytes));
     if (arena->spec->unshared)
         named_set(&result->details, "serial_ns", number_value(round(serial_ns(arena) * 10) / 10));

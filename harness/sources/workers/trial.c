@@ -21,6 +21,8 @@
 #define FIRST_NUDGE_GAP_NS (250 * NS_PER_US)
 /* Time for running members to mark an edge of the window, which updates their CPU clocks. */
 #define MARKING_NS (15 * NS_PER_US)
+/* The kernel is asked about each page, so only the start of large data is looked at. */
+#define MOST_LOCATED_BYTES ((size_t)4 << 20)
 
 struct trial {
     const struct trial_environment *environment;
@@ -93,10 +95,12 @@ static bool await_ready(struct trial *trial)
 static bool bind_members(const struct trial *trial, struct error *error)
 {
     enum pin_policy policy = (enum pin_policy)trial->arena.spec->conditions[CONDITION_PIN].integer;
-    for (uint32_t i = 0; i < trial->arena.members; i++)
+    for (uint32_t i = 0; i < trial->arena.members; i++) {
+        trial->arena.slots[i].numa_node = topology_node_of(trial->environment->topology, policy, i);
         if (!topology_bind(trial->environment->topology, policy, i, trial->arena.slots[i].tid,
                            error))
             return false;
+    }
     return true;
 }
 
@@ -131,7 +135,9 @@ static bool apply_load(struct trial *trial)
     seen->at_opening = take_sample(trial);
     if (!watch(trial, seen->opened_ns + spec->duration_ns, NULL))
         return false;
+    /* The clock has shown the window's end once, even if it has stepped back since. */
     seen->closed_ns = enter_phase(trial, PHASE_COOLDOWN);
+    seen->closed_ns = MAX(seen->closed_ns, seen->opened_ns + spec->duration_ns);
     seen->at_closing = take_sample(trial);
     return true;
 }
@@ -299,7 +305,16 @@ bool trial_run(const struct trial_environment *environment, const struct trial_s
     trial.cpus = topology_cpus_in_use(environment->topology,
                                       (enum pin_policy)spec->conditions[CONDITION_PIN].integer,
                                       trial.arena.members);
-    bool ran = run_in_arena(&trial, error);
+    enum memory_place place =
+        spec->unshared ? MEMORY_BY_TOUCH
+                       : (enum memory_place)spec->conditions[CONDITION_NUMA_MEMORY].integer;
+    size_t common_bytes = lb_round_up(trial.arena.common_bytes, mapping.page_bytes);
+    bool ran =
+        topology_place_memory(environment->topology, place, mapping.base, common_bytes, error) &&
+        run_in_arena(&trial, error);
+    named_set(&result->details, "memory_nodes",
+              text_value(topology_memory_nodes(environment->topology, mapping.base,
+                                               MIN(common_bytes, MOST_LOCATED_BYTES))));
     hwloc_bitmap_free(trial.cpus);
     named_set(&result->details, "page_bytes", number_value((double)mapping.page_bytes));
     mapping_destroy(&mapping);

@@ -1,6 +1,7 @@
 #include "harness/sources/workers/workers.h"
 
 #include "harness/catalog/catalog.h"
+#include "harness/host/scheduling.h"
 #include "harness/sources/workers/ceiling.h"
 #include "harness/sources/workers/member/busy.h"
 #include "harness/support/memory.h"
@@ -12,6 +13,7 @@
 #include <math.h>
 #include <string.h>
 #include <sys/eventfd.h>
+#include <sys/param.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -80,6 +82,7 @@ bool trial_environment_open(struct trial_environment *environment,
     named_set(opening->context, "busy_steps_per_ns", number_value(steps_per_ns));
     measure_busy_times(opening, steps_per_ns);
     ask_for_prompt_wakeups();
+    named_set(opening->context, "scheduling.workers_policy", text_value(scheduling_policy()));
     *environment = (struct trial_environment){
         .topology = opening->topology,
         .quota = cpu_quota_of_self(),
@@ -104,13 +107,15 @@ struct trial_spec trial_spec_of(const struct trial_environment *environment,
     spec.warmup_ns = llround((double)spec.warmup_ns * order.window_scale);
     spec.wait_window_ns =
         order.without_waits ? 0 : llround((double)spec.wait_window_ns * order.window_scale);
-    spec.duration_ns = llround((double)spec.duration_ns * order.window_scale);
+    spec.duration_ns =
+        MAX(llround((double)spec.duration_ns * order.window_scale), spec.shortest_window_ns);
     spec.spin_budget =
         isnan(order.spin_budget)
             ? SPIN_BUDGET_INITIAL
             : (int32_t)fmin(fmax(order.spin_budget, SPIN_BUDGET_MIN), SPIN_BUDGET_MAX);
     spec.busy_steps_per_ns = environment->busy_steps_per_ns;
-    spec.count_hardware = environment->count_hardware;
+    spec.count_hardware =
+        environment->count_hardware && spec.conditions[CONDITION_HARDWARE_COUNTERS].integer;
     return spec;
 }
 

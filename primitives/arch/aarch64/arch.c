@@ -9,9 +9,10 @@ const char *arch_yield_unavailable(void)
     return NULL;
 }
 
+/* Without it, a waiter whose monitor was not armed could sleep until the next interrupt. */
 const char *arch_wfe_unavailable(void)
 {
-    return NULL;
+    return getauxval(AT_HWCAP) & HWCAP_EVTSTRM ? NULL : "the kernel's event stream is off";
 }
 
 const char *arch_sb_unavailable(void)

@@ -54,4 +54,7 @@ static inline void arch_lfence(void)
 /* What the spin hints of liburcu, glibc and Concurrency Kit come to here. */
 #define ARCH_LIBRARY_DELAY_NAME "none"
 
+/* The instruction that the architecture offers as a hint for spin loops. */
+#define ARCH_HINT_NAME "yield"
+
 #endif

@@ -43,4 +43,7 @@ static inline arch_spinlock_word arch_load_exclusive(_Atomic arch_spinlock_word 
 /* What the spin hints of liburcu, glibc and Concurrency Kit come to here. */
 #define ARCH_LIBRARY_DELAY_NAME "pause"
 
+/* The instruction that the architecture offers as a hint for spin loops. */
+#define ARCH_HINT_NAME "pause"
+
 #endif

@@ -1,8 +1,10 @@
 /* What is read from the kernel: quotas, huge pages and performance counters. */
 #include "harness/host/cpu_quota.h"
 #include "harness/host/hardware_counters.h"
+#include "harness/host/identity.h"
 #include "harness/host/mapping.h"
 #include "harness/sources/workers/member/busy.h"
+#include "harness/support/memory.h"
 #include "tests/harness/unit/scratch.h"
 #include "tests/support/suite.h"
 
@@ -15,7 +17,8 @@
 
 static struct cpu_quota quota_of(const char *membership, const char *root)
 {
-    return cpu_quota_find(scratch_file("membership", membership), scratch_path(root));
+    return cpu_quota_find(scratch_file("membership", membership), scratch_path("mounts"),
+                          scratch_path(root));
 }
 
 static void the_tightest_version_2_quota_counts(void)
@@ -58,7 +61,42 @@ static void no_quota_means_no_throttling(void)
     struct cpu_quota quota = quota_of("nonsense\n0::/\n", "free");
     CU_ASSERT(isnan(quota.cpus));
     CU_ASSERT_EQUAL(cpu_quota_throttled_ns(&quota), 0);
-    CU_ASSERT(isnan(cpu_quota_find(scratch_path("absent"), scratch_path("free")).cpus));
+    CU_ASSERT(isnan(
+        cpu_quota_find(scratch_path("absent"), scratch_path("absent"), scratch_path("free")).cpus));
+}
+
+static void a_quota_is_found_wherever_its_hierarchy_is_mounted(void)
+{
+    scratch_file("joined/cpu.cfs_quota_us", "-1\n");
+    scratch_file("joined/job/cpu.cfs_quota_us", "150000\n");
+    scratch_file("joined/job/cpu.cfs_period_us", "100000\n");
+    const char *mounts =
+        scratch_file("own_mounts",
+                     keep_format("30 25 0:26 /docker/abc %s rw - cgroup cgroup rw,cpuacct,cpu\n"
+                                 "31 25 0:27 /docker/abc /elsewhere rw - cgroup cgroup rw,cpuset\n",
+                                 scratch_path("joined")));
+    CU_ASSERT_EQUAL(
+        cpu_quota_find(scratch_file("own", "4:cpuacct,cpu:/docker/abc/job\n"), mounts, "/absent")
+            .cpus,
+        1.5);
+    CU_ASSERT(
+        isnan(cpu_quota_find(scratch_file("own", "4:cpuacct,cpu:/docker/abc\n"), mounts, "/absent")
+                  .cpus));
+}
+
+static void arm_hosts_are_named(void)
+{
+    const char *root = scratch_path("arm");
+    scratch_file("arm/proc/cpuinfo", "CPU implementer\t: 0x41\nCPU part\t: 0xd4f\n");
+    CU_ASSERT_STRING_EQUAL(host_cpu_model(root), "Arm Neoverse V2");
+    CU_ASSERT_PTR_NULL(host_hypervisor(root));
+    scratch_file("arm/proc/cpuinfo", "CPU implementer\t: 0x41\nCPU part\t: 0xfff\n");
+    CU_ASSERT_STRING_EQUAL(host_cpu_model(root), "implementer 0x41 part 0xfff");
+    scratch_file("arm/sys/class/dmi/id/sys_vendor", "Amazon EC2\n");
+    scratch_file("arm/sys/class/dmi/id/product_name", "c8g.24xlarge\n");
+    CU_ASSERT_STRING_EQUAL(host_hypervisor(root) ?: "", "KVM");
+    scratch_file("arm/sys/class/dmi/id/product_name", "c8g.metal-48xl\n");
+    CU_ASSERT_PTR_NULL(host_hypervisor(root));
 }
 
 static void huge_pages_are_counted_for_one_mapping_only(void)
@@ -149,6 +187,8 @@ int main(void)
         TEST_CASE(a_version_1_quota_is_found_among_other_controllers),
         TEST_CASE(a_containers_quota_is_found_at_the_root),
         TEST_CASE(no_quota_means_no_throttling),
+        TEST_CASE(a_quota_is_found_wherever_its_hierarchy_is_mounted),
+        TEST_CASE(arm_hosts_are_named),
         TEST_CASE(huge_pages_are_counted_for_one_mapping_only),
         TEST_CASE(counters_count_or_say_why_not),
         TEST_CASE(one_missing_counter_closes_them_all),

@@ -1,6 +1,7 @@
 /* Pinning policies on machines that hwloc makes up, and binding on the real one. */
 #include "harness/host/line_transfer.h"
 #include "harness/host/topology.h"
+#include "harness/plan/worker_counts.h"
 #include "harness/support/memory.h"
 #include "harness/support/words.h"
 #include "tests/support/suite.h"
@@ -34,6 +35,48 @@ static void check_orders(const struct topology *topology, const char *compact, c
     CU_ASSERT_STRING_EQUAL(order_text(topology, PIN_COMPACT), compact);
     CU_ASSERT_STRING_EQUAL(order_text(topology, PIN_CORE), core);
     CU_ASSERT_STRING_EQUAL(order_text(topology, PIN_SCATTER), scatter);
+}
+
+static const char *sweep_of(const char *description)
+{
+    struct words typed = WORDS("4x", "sweep");
+    struct words counts = worker_counts(&typed, machine(description, NULL));
+    return words_join(&counts, " ");
+}
+
+static void a_sweep_doubles_and_takes_in_each_boundary(void)
+{
+    CU_ASSERT_STRING_EQUAL(sweep_of("core:1 pu:1"), "1 4");
+    CU_ASSERT_STRING_EQUAL(sweep_of("pack:2 numa:1 l3:1 core:96 pu:1"),
+                           "1 2 4 8 16 32 64 96 128 192 768");
+    CU_ASSERT_STRING_EQUAL(sweep_of("pack:2 numa:2 l3:3 core:3 pu:2"),
+                           "1 2 4 6 8 16 18 32 36 54 64 72 288");
+}
+
+static const char *nodes_for(const struct topology *topology, enum memory_place place)
+{
+    hwloc_nodeset_t nodes = topology_nodes_for(topology, place);
+    const char *text = cpu_set_text(nodes);
+    hwloc_bitmap_free(nodes);
+    return text;
+}
+
+static void workers_and_memory_know_their_nodes(void)
+{
+    const struct topology *topology = machine("pack:2 numa:2 core:2 pu:1", "2-7");
+    CU_ASSERT_EQUAL(topology_node_of(topology, PIN_COMPACT, 1), 0);
+    CU_ASSERT_EQUAL(topology_node_of(topology, PIN_COMPACT, 5), 2);
+    CU_ASSERT_EQUAL(topology_node_of(topology, PIN_SCATTER, 1), 1);
+    CU_ASSERT_STRING_EQUAL(nodes_for(topology, MEMORY_FIRST), "1");
+    CU_ASSERT_STRING_EQUAL(nodes_for(topology, MEMORY_LAST), "3");
+    CU_ASSERT_STRING_EQUAL(nodes_for(topology, MEMORY_INTERLEAVED), "1-3");
+    CU_ASSERT_STRING_EQUAL(nodes_for(topology, MEMORY_BY_TOUCH), "");
+    struct topology_level *levels = NULL;
+    CU_ASSERT_FATAL(topology_levels(machine("pack:2 l3:2 core:2 pu:2", NULL), &levels) == 4);
+    CU_ASSERT_STRING_EQUAL(keep_format("%s %u, %s %u, %s %u", levels[0].name, levels[0].partner,
+                                       levels[1].name, levels[1].partner, levels[3].name,
+                                       levels[3].partner),
+                           "core 1, L3 2, machine 8");
 }
 
 static void one_thread_a_core(void)
@@ -136,6 +179,8 @@ static void a_binding_that_fails_is_reported(void)
 int main(void)
 {
     static const struct test_case cases[] = {
+        TEST_CASE(a_sweep_doubles_and_takes_in_each_boundary),
+        TEST_CASE(workers_and_memory_know_their_nodes),
         TEST_CASE(one_thread_a_core),
         TEST_CASE(two_threads_a_core_numbered_as_on_x86),
         TEST_CASE(four_threads_a_core),

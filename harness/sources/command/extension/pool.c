@@ -282,6 +282,7 @@ struct thread *join_pool(void)
         if (!this_thread)
             start_worker(this_thread = forked ?: new_thread());
         this_thread->id = gettid();
+        getcpu(NULL, &this_thread->context.numa_node);
         this_thread->own_errno = &errno;
         unlock_pool();
         if (forked)

@@ -52,6 +52,8 @@ struct member_slot {
     pid_t tid;
     int32_t spin_budget; /* as it was at the end */
     int hardware_errno;
+    uint32_t numa_node; /* written by the coordinator, before the gate opens */
+    double hold_achieved_ns;
     struct window_mark opened;
     struct window_mark closed;
     char failure[MESSAGE_BYTES];

@@ -59,3 +59,20 @@ uint64_t busy_steps(int64_t ns, double steps_per_ns)
 {
     return ns == 0 ? 0 : (uint64_t)fmax(1, round((double)ns * steps_per_ns));
 }
+
+double busy_sample_ns(uint64_t steps)
+{
+    enum { BRIEF_STEPS = 10000, BRIEF_SAMPLES = 3 };
+    uint64_t each = steps < BRIEF_STEPS ? steps : BRIEF_STEPS;
+    uint64_t calls = BRIEF_STEPS / each;
+    uint64_t chain = 0;
+    double samples_ns[BRIEF_SAMPLES];
+    for (int i = 0; i < BRIEF_SAMPLES; i++) {
+        int64_t start_ns = lb_now_ns();
+        for (uint64_t call = 0; call < calls; call++)
+            busy_work(each, &chain);
+        samples_ns[i] = (double)elapsed_ns(start_ns) / (double)(calls * each) * (double)steps;
+    }
+    qsort(samples_ns, BRIEF_SAMPLES, sizeof samples_ns[0], compare_doubles);
+    return samples_ns[BRIEF_SAMPLES / 2];
+}

@@ -17,4 +17,7 @@ uint64_t busy_steps(int64_t ns, double steps_per_ns);
 /* How long one call really takes. */
 double busy_measure_ns(uint64_t steps);
 
+/* The same from a few tens of microseconds, to follow the speed of a CPU from trial to trial. */
+double busy_sample_ns(uint64_t steps);
+
 #endif

@@ -5,9 +5,11 @@
  */
 #include "harness/sources/workers/member/load.h"
 
+#include "harness/host/clock.h"
 #include "harness/sources/workers/member/busy.h"
 #include "harness/sources/workers/member/wait_timer.h"
 #include "harness/support/quantity.h"
+#include "primitives/table.h"
 
 #include <math.h>
 #include <sys/param.h>
@@ -75,11 +77,44 @@ static step_function *step_of(const struct member *member)
     return member->timing ? timed_step : untimed_step_of(member);
 }
 
+static void think(void *worker)
+{
+    struct member *member = worker;
+    busy_work(member->think_steps, &member->busy_chain);
+}
+
+static void hold(void *worker)
+{
+    ((struct lb_worker *)worker)->hold(worker);
+}
+
+static void run_inlined(struct member *member, struct lb_stretch stretch)
+{
+    const struct trial_spec *spec = member->arena->spec;
+    struct lb_worker *worker = &member->worker;
+    inlined_loop_of(spec->lock.primitive)(&(struct lb_loop){
+        .lock = worker->shared,
+        .counter = (uint64_t *)((char *)worker->shared +
+                                spec->workload->sole_counter_offset(worker->trial)),
+        .context = worker->lock.context,
+        .node = worker->lock.nodes,
+        .phase = stretch.phase,
+        .current = stretch.current,
+        .operations = stretch.operations,
+        .hold = worker->hold ? hold : NULL,
+        .think = member->think_steps ? think : NULL,
+        .worker = worker});
+}
+
 /* Like lb_repeat_step, which it leaves to the workload when nothing comes between steps. */
 static bool run_stretch(struct member *member, struct lb_stretch stretch)
 {
     const struct lb_workload *workload = member->arena->spec->workload;
     step_function *const step = step_of(member);
+    if (member->arena->spec->inlined && step == workload->step) {
+        run_inlined(member, stretch);
+        return true;
+    }
     if (workload->repeat && step == workload->step && member->think_steps == 0)
         return workload->repeat(&member->worker, stretch);
     for (;;) {
@@ -134,7 +169,7 @@ static void run_open_loop(struct member *member, double rate)
         bool completed = false;
         while (!completed && member->phase != PHASE_STOP) {
             completed = arrival_is_due(arrival_ns) && step_of(member)(&member->worker);
-            int64_t latency_ns = completed ? lb_now_ns() - arrival_ns : 0;
+            int64_t latency_ns = completed ? elapsed_ns(arrival_ns) : 0;
             follow_phase(member, operations);
             if (completed && member->phase >= PHASE_WAITS && member->phase < PHASE_COOLDOWN)
                 histogram_add(&log->histogram, (uint64_t)latency_ns);

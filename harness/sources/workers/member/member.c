@@ -183,6 +183,8 @@ static void finish(struct member *member)
     finish_lock(&arena->lock, &member->lock_context);
     finish_lock(&arena->outer, &member->outer_context);
     member->slot->spin_budget = member->spin_budget;
+    if (member->index == 0 && member->hold_steps > 0)
+        member->slot->hold_achieved_ns = busy_sample_ns(member->hold_steps);
 }
 
 static void announce(struct member *member, enum member_state state, _Atomic uint32_t *tally)
@@ -201,6 +203,8 @@ static void live(struct member *member)
     announce(member, MEMBER_READY, &control->ready);
     while (atomic_load(&control->phase) == PHASE_GATE)
         futex_wait(&control->phase, PHASE_GATE);
+    member->lock_context.context.numa_node = member->outer_context.context.numa_node =
+        member->slot->numa_node;
     load_run(member);
     finish(member);
     announce(member, MEMBER_FINISHED, &control->finished);

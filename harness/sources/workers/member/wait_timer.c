@@ -1,5 +1,7 @@
 #include "harness/sources/workers/member/wait_timer.h"
 
+#include "harness/host/clock.h"
+
 static void time_wait(struct member *member, lb_lock_operation *acquire, void *lock,
                       struct lb_node *node)
 {
@@ -8,7 +10,7 @@ static void time_wait(struct member *member, lb_lock_operation *acquire, void *l
     int64_t start_ns = lb_now_ns();
     log->open_since_ns = start_ns;
     acquire(lock, &member->lock_context.context, node);
-    log->pending_ns = (uint64_t)(lb_now_ns() - start_ns);
+    log->pending_ns = (uint64_t)elapsed_ns(start_ns);
     /* Orders nothing: a stale phase only moves the window's edge by one wait. */
     uint32_t phase = atomic_load_explicit(&member->arena->control->phase, memory_order_relaxed);
     log->has_pending = phase >= PHASE_WAITS;
@@ -53,6 +55,8 @@ const struct lb_primitive unshared_lock = {
     .release_shared = do_nothing,
 };
 
+LB_INLINE_LOOP(unshared_lock);
+
 /* The start is put later by one and a half readings of the clock, so that a hold is never
  * overstated. */
 static void begin_hold(void *lock, struct lb_lock_context *context, struct lb_node *node)
@@ -82,7 +86,7 @@ bool time_step(struct member *member, bool (*step)(struct lb_worker *worker))
     int64_t start_ns = lb_now_ns();
     log->operation_since_ns = start_ns;
     bool completed = step(&member->worker);
-    int64_t taken_ns = lb_now_ns() - start_ns;
+    int64_t taken_ns = elapsed_ns(start_ns);
     log->operation_since_ns = 0;
     /* Orders nothing, as above. */
     if (completed &&

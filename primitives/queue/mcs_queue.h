@@ -1,5 +1,5 @@
 /*
- * Mellor-Crummey and Scott's queue lock, spinning (mcs) or spinning and then sleeping (mcs-park).
+ * Mellor-Crummey and Scott's queue, on which several locks are built.
  *
  * The lock is the tail of a queue of nodes, and each waiter watches only its own node. Joining
  * takes two steps, becoming the tail and then linking behind the old one, so a releaser that is no
@@ -9,6 +9,9 @@
  * so exactly one of them learns of the other. A wake-up may arrive after its node has been reused.
  * It then looks spurious, and the waiter goes back to sleep.
  */
+#ifndef LOCKBENCH_PRIMITIVES_QUEUE_MCS_QUEUE_H
+#define LOCKBENCH_PRIMITIVES_QUEUE_MCS_QUEUE_H
+
 #include "primitives/brief_spin.h"
 #include "primitives/futex_call.h"
 
@@ -35,7 +38,7 @@ static inline struct mcs_node *become_tail(mcs_lock *lock, struct mcs_node *self
     return atomic_exchange_explicit(lock, self, memory_order_acq_rel);
 }
 
-static bool try_acquire(void *lock, struct lb_lock_context *context, struct lb_node *node)
+static inline bool try_join(void *lock, struct lb_lock_context *context, struct lb_node *node)
 {
     (void)context;
     struct mcs_node *self = (struct mcs_node *)node;
@@ -84,27 +87,8 @@ static inline bool leave_queue(mcs_lock *lock, struct mcs_node *self)
                                                    memory_order_relaxed);
 }
 
-static void acquire(void *lock, struct lb_lock_context *context, struct lb_node *node)
-{
-    if (join_queue(lock, context, (struct mcs_node *)node))
-        return;
-    while (!is_granted(node, 0))
-        spin_one_turn(context);
-}
-
-static void release(void *lock, struct lb_lock_context *context, struct lb_node *node)
-{
-    struct mcs_node *self = (struct mcs_node *)node;
-    if (leave_queue(lock, self))
-        return;
-    struct mcs_node *successor = NULL;
-    while (!(successor = successor_of(self)))
-        spin_one_turn(context);
-    atomic_store_explicit(&successor->status, GRANTED, memory_order_release);
-}
-
-static __attribute__((noinline)) void spin_then_park(struct mcs_node *self,
-                                                     struct lb_lock_context *context)
+static __attribute__((noinline, unused)) void spin_then_park(struct mcs_node *self,
+                                                             struct lb_lock_context *context)
 {
     uint32_t status = WAITING;
     if (brief_spin(context, is_granted, self, 0) ||
@@ -116,56 +100,47 @@ static __attribute__((noinline)) void spin_then_park(struct mcs_node *self,
     } while (!is_granted(self, 0));
 }
 
-static void acquire_parking(void *lock, struct lb_lock_context *context, struct lb_node *node)
-{
-    if (!join_queue(lock, context, (struct mcs_node *)node))
-        spin_then_park((struct mcs_node *)node, context);
-}
-
-static bool is_linked(void *node, uint32_t mode)
+static inline bool is_linked(void *node, uint32_t mode)
 {
     (void)mode;
     return successor_of(node) != NULL;
 }
 
-static __attribute__((noinline)) void grant_and_wake(struct mcs_node *self,
-                                                     struct lb_lock_context *context)
+static inline struct mcs_node *spin_for_successor(struct mcs_node *self,
+                                                  struct lb_lock_context *context)
 {
-    /* A successor that stays unlinked for long has lost its CPU, perhaps to this worker. */
+    struct mcs_node *successor = NULL;
+    while (!(successor = successor_of(self)))
+        spin_one_turn(context);
+    return successor;
+}
+
+/* A successor that stays unlinked for long has lost its CPU, perhaps to this worker. */
+static inline struct mcs_node *yield_for_successor(struct mcs_node *self,
+                                                   struct lb_lock_context *context)
+{
     while (!successor_of(self) && !brief_spin(context, is_linked, self, 0))
         sched_yield();
-    _Atomic uint32_t *status = &successor_of(self)->status;
-    if (atomic_exchange_explicit(status, GRANTED, memory_order_release) == PARKED) {
+    return successor_of(self);
+}
+
+static inline void grant(struct mcs_node *waiter)
+{
+    atomic_store_explicit(&waiter->status, GRANTED, memory_order_release);
+}
+
+static inline void grant_and_wake(struct mcs_node *waiter, struct lb_lock_context *context)
+{
+    if (atomic_exchange_explicit(&waiter->status, GRANTED, memory_order_release) == PARKED) {
         lb_count(&context->counters->wakeups, 1);
-        futex_wake(status, 1);
+        futex_wake(&waiter->status, 1);
     }
 }
 
-static void release_waking(void *lock, struct lb_lock_context *context, struct lb_node *node)
+/* For a holder that rearranges the waiters. Granting the lock publishes it. */
+static inline void relink(struct mcs_node *waiter, struct mcs_node *next)
 {
-    if (!leave_queue(lock, (struct mcs_node *)node))
-        grant_and_wake((struct mcs_node *)node, context);
+    atomic_store_explicit(&waiter->next, next, memory_order_relaxed);
 }
 
-#define MCS_COMMON(more_capabilities)                                                              \
-    LB_PRIMITIVE_HEADER,                                                                           \
-        .capabilities = LB_TRY | LB_SAFE_TO_FREE | LB_FIFO | LB_COUNTS_ALL | (more_capabilities),  \
-        .delay_instruction = ARCH_DELAY_NAME, .lock_size = sizeof(mcs_lock),                       \
-        .lock_alignment = sizeof(mcs_lock), .try_acquire = try_acquire
-
-const struct lb_primitive mcs_primitive = {
-    MCS_COMMON(0),
-    .name = "mcs",
-    .summary = "the MCS queue lock, where each waiter spins on its own line; it never sleeps",
-    .acquire = acquire,
-    .release = release,
-};
-
-const struct lb_primitive mcs_park_primitive = {
-    MCS_COMMON(LB_SLEEPS),
-    .name = "mcs-park",
-    .summary = "mcs, but a waiter sleeps on a futex after spinning for a while",
-    .params = BRIEF_SPIN_PARAMS("1000"),
-    .acquire = acquire_parking,
-    .release = release_waking,
-};
+#endif
