@@ -6,7 +6,7 @@
  *     spin_park_lock(&lock);         or spin_park_trylock, or spin_park_timedlock
  *     spin_park_unlock(&lock);       the lock may be freed as soon as another thread can take it
  *
- * Acquiring and releasing are one compare-and-swap each. A waiter does three things.
+ * Acquiring is one compare-and-swap, and releasing one exchange. A waiter does three things.
  *
  * It chooses a pace. An eager waiter takes the lock as soon as it is free. A patient one first
  * stays away for a turn, so that the holder can reuse the data while it is in its cache. Which is
@@ -70,7 +70,8 @@ enum {
 };
 
 typedef union {
-    uint32_t word; /* for the futex */
+    uint32_t word;            /* for the futex */
+    uint16_t state_and_flags; /* both architectures are little-endian */
     struct {
         uint8_t state;
         uint8_t flags;
@@ -362,6 +363,12 @@ static inline bool spin_park_timedlock(spin_park *lock, clockid_t clock,
            spin_park_wait_on_terms(lock, spin_park_this_thread(), terms);
 }
 
+static inline void spin_park_count_release(spin_park *lock)
+{
+    __atomic_store_n(&lock->part.releases, (uint16_t)(SPIN_PARK_PEEK(lock->part.releases) + 1),
+                     __ATOMIC_RELAXED);
+}
+
 static inline uint8_t spin_park_released_state(uint8_t flags)
 {
     if (__builtin_expect(!(flags & SPIN_PARK_ASKED), 1))
@@ -382,16 +389,13 @@ static __attribute__((noinline, unused)) bool spin_park_wake(spin_park *lock, ui
 /* Returns whether it tried to wake a sleeper, which callers may ignore. */
 static inline bool spin_park_unlock(spin_park *lock)
 {
-    uint32_t word = SPIN_PARK_PEEK(lock->word);
-    uint8_t flags = 0;
-    /* Both architectures are little-endian, so the parts are bits 0, 8 and 16 onwards. */
-    do
-        flags = (uint8_t)(word >> 8);
-    while (
-        !__atomic_compare_exchange_n(&lock->word, &word,
-                                     ((word & (0xffff0000U | SPIN_PARK_PATIENT << 8)) + 0x10000) |
-                                         spin_park_released_state(flags),
-                                     false, __ATOMIC_RELEASE, __ATOMIC_RELAXED));
+    spin_park_count_release(lock);
+    uint8_t flags = SPIN_PARK_PEEK(lock->part.flags);
+    uint16_t released = SPIN_PARK_FREE;
+    /* As a branch, this keeps the exchange from waiting for the look. */
+    if (__builtin_expect(flags != 0, 0))
+        released = (uint16_t)(spin_park_released_state(flags) | (flags & SPIN_PARK_PATIENT) << 8);
+    flags = (uint8_t)(__atomic_exchange_n(&lock->state_and_flags, released, __ATOMIC_RELEASE) >> 8);
     return __builtin_expect(flags & SPIN_PARK_CALLS, 0) && spin_park_wake(lock, flags);
 }
 
@@ -409,8 +413,7 @@ static inline void spin_park_static_lock(spin_park *lock)
 
 static inline bool spin_park_static_unlock(spin_park *lock)
 {
-    __atomic_store_n(&lock->part.releases, (uint16_t)(SPIN_PARK_PEEK(lock->part.releases) + 1),
-                     __ATOMIC_RELAXED);
+    spin_park_count_release(lock);
     __atomic_store_n(&lock->part.state, spin_park_released_state(SPIN_PARK_PEEK(lock->part.flags)),
                      __ATOMIC_RELEASE);
     /* If the compiler moved the look up, preemption could stretch the race without limit. */
