@@ -99,7 +99,7 @@ const struct lb_primitive pthread_primitive = {
 const struct lb_primitive pthread_adaptive_primitive = {
     PTHREAD_MUTEX_COMMON,
     .name = "pthread-adaptive",
-    .summary = "glibc's adaptive mutex, process-shared: it spins, then sleeps",
+    .summary = "glibc's adaptive mutex: it spins, then sleeps",
     .delay_instruction = ARCH_LIBRARY_DELAY_NAME,
     .init = init_adaptive,
 };
@@ -107,7 +107,7 @@ const struct lb_primitive pthread_adaptive_primitive = {
 const struct lb_primitive pthread_robust_primitive = {
     PTHREAD_MUTEX_COMMON,
     .name = "pthread-robust",
-    .summary = "a robust pthread mutex, which reports an owner's death",
+    .summary = "a robust mutex, which reports an owner's death",
     .delay_instruction = "none",
     .unavailable = robust_unavailable,
     .init = init_robust,
@@ -116,7 +116,7 @@ const struct lb_primitive pthread_robust_primitive = {
 const struct lb_primitive pthread_pi_primitive = {
     PTHREAD_MUTEX_COMMON,
     .name = "pthread-pi",
-    .summary = "a priority-inheriting pthread mutex, which the kernel hands over",
+    .summary = "priority-inheriting: the kernel hands it over",
     .delay_instruction = "none",
     .unavailable = inheriting_unavailable,
     .init = init_inheriting,

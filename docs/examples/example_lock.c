@@ -81,4 +81,6 @@ static const struct lb_primitive example_lock = {
     .try_acquire = try_acquire,
 };
 
+/* Optional: the lock gets a loop of its own, without indirect calls, as the built-in ones have. */
+LB_INLINE_LOOP(example_lock);
 LB_EXPORT_PRIMITIVES(&example_lock);

@@ -101,13 +101,21 @@ static struct named_values lasting_facts(const struct run_record *run)
     return facts;
 }
 
+static bool is_same_trial(const struct trial_record *a, const struct trial_record *b)
+{
+    for (enum tally tally = 0; tally < TALLY_COUNT; tally++)
+        if (islessgreater(a->tallies[tally], b->tallies[tally]))
+            return false;
+    return !islessgreater(a->started_s, b->started_s);
+}
+
 size_t original_position(const struct run_set *runs, size_t position)
 {
     const struct run_record *own = runs->items[position]->run;
     for (size_t i = 0; own->trial_count > 0 && i < position; i++) {
         const struct run_record *other = runs->items[i]->run;
         if (other->trial_count > 0 && named_equal(&own->context, &other->context) &&
-            strcmp(own->trials[0]->line, other->trials[0]->line) == 0)
+            is_same_trial(own->trials[0], other->trials[0]))
             return i;
     }
     return position;

@@ -41,7 +41,7 @@ static bool is_swept(const struct group *group, const struct cell_identity *own,
 static bool are_paired(const struct group *group, const struct cell_record *baseline,
                        const struct cell_record *contender)
 {
-    if (contender->identity.arm == 0)
+    if (contender->is_baseline)
         return false;
     const struct named_values *params = &baseline->identity.primitive_params;
     for (size_t i = 0; compares_locks(baseline) && i < params->count; i++) {
@@ -77,7 +77,7 @@ static void compare_within(struct analysis *analysis, struct group *group)
     struct cell_summary **baselines = NULL;
     size_t baseline_count = 0;
     for (size_t i = 0; i < group->cell_count; i++)
-        if (group->cells[i]->record->identity.arm == 0)
+        if (group->cells[i]->record->is_baseline)
             *APPEND(baselines, baseline_count) = group->cells[i];
     for (size_t i = 0; i < group->cell_count; i++)
         for (size_t j = 0; j < baseline_count; j++)
@@ -117,8 +117,8 @@ static void find_trial_times(const struct analysis *analysis)
 {
     const struct run_record *run = analysis->run;
     double windows_s = 0;
-    for (size_t i = 0; i < run->cell_count; i++)
-        windows_s += cell_total(run->cells[i], TALLY_SECONDS);
+    for (size_t i = 0; i < run->trial_count; i++)
+        windows_s += fmax(run->trials[i]->tallies[TALLY_SECONDS], 0);
     for (size_t i = 0; i < run->cell_count; i++)
         analysis->cells[i].trial_seconds = cell_total(run->cells[i], TALLY_SECONDS) /
                                            (double)run->cells[i]->trial_count *

@@ -2,6 +2,7 @@
 
 #include "harness/analysis/labels.h"
 #include "harness/support/memory.h"
+#include "harness/support/names.h"
 
 static bool is_slower(const struct comparison *comparison, double margin)
 {
@@ -39,7 +40,7 @@ const struct gate *gate_find(const char *name, struct error *error)
     for (size_t i = 0; i < COUNT_OF(gates); i++)
         words_add(&names, gates[i].name);
     size_t position = 0;
-    return words_choose(&names, "value", name, &position, error) ? &gates[position] : NULL;
+    return name_choose(&names, "value", name, &position, error) ? &gates[position] : NULL;
 }
 
 int gate_status(const struct gate *gate, const struct analysis *analysis, struct error *error)

@@ -5,6 +5,7 @@
 #include "harness/catalog/params.h"
 #include "harness/catalog/stand_ins.h"
 #include "harness/support/memory.h"
+#include "harness/support/names.h"
 #include "primitives/table.h"
 #include "workloads/table.h"
 
@@ -12,6 +13,42 @@
 
 static const struct lb_primitive *const *primitives = builtin_primitives;
 static const struct lb_workload *const *workloads = builtin_workloads;
+static struct words added_locks;
+
+/* In that release's order. A plugin may be older than any other lock, and so takes its name. */
+static const char *const first_released_locks[] = {"tas-isb",
+                                                   "tas-nodelay",
+                                                   "ttas-isb",
+                                                   "ttas-nodelay",
+                                                   "ttas-yield",
+                                                   "ttas-wfe",
+                                                   "ttas-sb",
+                                                   "ttas-lfence",
+                                                   "ttas-urcu",
+                                                   "ttas-backoff",
+                                                   "ticket",
+                                                   "mcs",
+                                                   "mcs-park",
+                                                   "futex",
+                                                   "futex-spin",
+                                                   "pthread",
+                                                   "pthread-adaptive",
+                                                   "pthread-robust",
+                                                   "pthread-pi",
+                                                   "pthread-spin",
+                                                   "pthread-rwlock",
+                                                   "posix-sem",
+                                                   "lwlock",
+                                                   "lwlock-spin",
+                                                   "lwlock-fair",
+                                                   "spin-park",
+                                                   "ck-fas",
+                                                   "ck-ticket",
+                                                   "ck-mcs",
+                                                   "postgres-spinlock",
+                                                   "postgres-lwlock",
+                                                   "none",
+                                                   NULL};
 
 const struct lb_primitive *const *catalog_primitives(void)
 {
@@ -62,15 +99,14 @@ static void *longer_table(const void *table, size_t count)
 bool catalog_add_primitive(const struct lb_primitive *primitive, struct error *error)
 {
     struct words names = primitive_names(0);
-    /* A plugin may be older than these, so it takes the place of the built-in one. */
-    struct words replaceable = WORDS("clh", "hemlock", "reciprocating", "cna", "cohort",
-                                     "malthusian", "qspinlock", "bravo", "spin-park-static");
+    struct words first_released = words_of(first_released_locks);
     size_t position = words_find(&names, primitive->name);
-    if (position < names.count && (!words_contain(&replaceable, primitive->name) ||
-                                   primitives[position] != builtin_primitives[position]))
+    if (words_contain(&first_released, primitive->name) ||
+        words_contain(&added_locks, primitive->name))
         return FAIL(error, "there is already a primitive of that name; --compare=plugin compares "
                            "builds of one lock");
     const struct lb_primitive **table = longer_table(primitives, names.count);
+    words_add(&added_locks, primitive->name);
     table[position] = primitive;
     primitives = table;
     return true;
@@ -84,7 +120,7 @@ bool catalog_add_workload(const struct lb_workload *workload, struct error *erro
     if (words_contain(&names, workload->name))
         return FAIL(error, "there is already a workload of that name");
     if (workload->outer_primitive &&
-        !words_choose(&locks, "primitive", workload->outer_primitive, &position, error))
+        !name_choose(&locks, "primitive", workload->outer_primitive, &position, error))
         return FAIL_WITHIN(error, "outer_primitive");
     const struct lb_workload **table = longer_table(workloads, names.count);
     table[names.count] = workload;
@@ -97,7 +133,7 @@ const struct lb_primitive *catalog_find_primitive(const char *name, struct error
     library_locks_load(name);
     struct words names = primitive_names(0);
     size_t position = 0;
-    if (!words_choose(&names, "primitive", name, &position, error))
+    if (!name_choose(&names, "primitive", name, &position, error))
         return NULL;
     const struct lb_primitive *primitive = catalog_primitives()[position];
     const char *reason = primitive_unavailable(primitive);
@@ -113,7 +149,7 @@ const struct lb_workload *catalog_find_workload(const char *name, struct error *
 {
     struct words names = workload_names(false);
     size_t position = 0;
-    if (!words_choose(&names, "workload", name, &position, error))
+    if (!name_choose(&names, "workload", name, &position, error))
         return NULL;
     return catalog_workloads()[position];
 }
@@ -122,7 +158,7 @@ static struct words expand_all(const struct words *names, struct words every)
 {
     struct words expanded = {0};
     for (size_t i = 0; i < names->count; i++) {
-        if (strcmp(names->items[i], "all") != 0) {
+        if (!names_match(names->items[i], "all")) {
             words_add(&expanded, names->items[i]);
             continue;
         }
@@ -143,6 +179,18 @@ struct words catalog_expand_for_threads(const struct words *names)
     if (words_contain(names, "all"))
         library_locks_load(NULL);
     return expand_all(names, primitive_names(LB_NO_EXCLUSION));
+}
+
+struct words catalog_expand_as_first_released(const struct words *names)
+{
+    struct words usable = primitive_names(LB_NO_EXCLUSION | LB_THREADS_ONLY);
+    struct words known = words_of(first_released_locks);
+    struct words every = {0};
+    words_add_all(&known, &added_locks);
+    for (size_t i = 0; i < known.count; i++)
+        if (words_contain(&usable, known.items[i]))
+            words_add(&every, known.items[i]);
+    return expand_all(names, every);
 }
 
 struct words catalog_expand_workloads(const struct words *names)

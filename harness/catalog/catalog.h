@@ -31,5 +31,7 @@ bool catalog_has_param(const char *name);
 bool catalog_has_primitive(const char *name);
 /* Like catalog_expand_primitives, for workers that are all threads of one process. */
 struct words catalog_expand_for_threads(const struct words *names);
+/* And for a run of the first release, whose cells are numbered by the locks that it had. */
+struct words catalog_expand_as_first_released(const struct words *names);
 
 #endif

@@ -4,6 +4,7 @@
 #include "harness/catalog/plugins.h"
 #include "harness/support/carried.h"
 #include "harness/support/memory.h"
+#include "harness/support/names.h"
 
 #include <string.h>
 
@@ -41,11 +42,19 @@ static const char *lacking(void)
     }
 static const struct lb_primitive absent[] = {ABSENT("nsync"), ABSENT("abseil"), ABSENT("tbb")};
 
+struct words library_lock_names(void)
+{
+    struct words names = {0};
+    for (size_t i = 0; i < COUNT_OF(absent); i++)
+        words_add(&names, absent[i].name);
+    return names;
+}
+
 void library_locks_load(const char *name)
 {
     struct error shown_as_unavailable;
     for (const struct lb_primitive *lock = absent; lock < absent + COUNT_OF(absent); lock++) {
-        if ((name && strcmp(name, lock->name) != 0) || catalog_has_primitive(lock->name))
+        if ((name && !names_match(name, lock->name)) || catalog_has_primitive(lock->name))
             continue;
         const struct carried_file *module = modules;
         while (module->path && strcmp(module->path, lock->name) != 0)

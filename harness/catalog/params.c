@@ -1,6 +1,7 @@
 #include "harness/catalog/params.h"
 
 #include "harness/support/memory.h"
+#include "harness/support/names.h"
 #include "harness/support/quantity.h"
 #include "harness/support/words.h"
 
@@ -27,7 +28,7 @@ static bool parse_choice(const struct lb_param *param, const char *text, union l
 {
     struct words choices = words_of(param->choices);
     size_t position = 0;
-    if (!words_choose(&choices, "value", text, &position, error))
+    if (!name_choose(&choices, "value", text, &position, error))
         return false;
     value->integer = (int64_t)position;
     return true;

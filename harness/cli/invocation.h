@@ -14,6 +14,7 @@ enum command {
     COMMAND_CHECK,
     COMMAND_DOCTOR,
     COMMAND_PROFILE,
+    COMMAND_COUNT,
 };
 
 struct given_option {

@@ -6,6 +6,7 @@
 #include "harness/report/render/document.h"
 #include "harness/study/library.h"
 #include "harness/support/memory.h"
+#include "harness/support/names.h"
 #include "primitives/table.h"
 
 static void add_params(struct table *table, const struct lb_param *params)
@@ -127,7 +128,7 @@ static bool print_names(const char *kind, struct error *error)
     struct words lists[] = {catalog_expand_primitives(&all), catalog_expand_workloads(&all),
                             builtin_study_names()};
     size_t position = 0;
-    if (!words_choose(&kinds, "kind", kind, &position, error))
+    if (!name_choose(&kinds, "kind", kind, &position, error))
         return FAIL_WITHIN(error, "--names");
     for (size_t i = 0; i < lists[position].count; i++)
         puts(lists[position].items[i]);

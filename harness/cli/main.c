@@ -3,6 +3,7 @@
 #include "harness/cli/commands.h"
 #include "harness/report/render/document.h"
 #include "harness/sources/table.h"
+#include "harness/support/names.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -41,7 +42,7 @@ static int dispatch(int argc, char **argv, struct error *error)
         !restart_beside_plugins(argc, argv))
         fputs("harness: plugins lie far from the built-in code here, which may slow them\n",
               stderr);
-    if (strcmp(option_value(&invocation, "compare") ?: "", "plugin") == 0 ||
+    if (names_match(option_value(&invocation, "compare") ?: "", "plugin") ||
         option_value(&invocation, "resume"))
         plugins_allow_rivals();
     if (!load_plugins(&plugins, option_values(&invocation, "cflags"), error))

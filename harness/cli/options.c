@@ -12,14 +12,15 @@
 #define PLAN(takers) .commands = (takers), .shapes_plan = true
 
 const struct option_entry option_entries[] = {
-    {.help = "What to run. Every combination of the lists is one cell:"},
+    {.help = "What to run:"},
     {"primitive", "A,B",
      "Locks, or all. The first is the baseline, and a name given twice is a control "
      "(ttas-isb,futex,lwlock)",
-     PLAN(RUN | CHECK | LIST)},
+     PLAN(RUN | CHECK | LIST | REPORT)},
     {"workload", "A,B", "Workloads, or all (short)", PLAN(RUN)},
     {"workers", "N,M",
-     "Worker counts; 4x is four for each CPU, and sweep doubles up to the CPUs (sweep,4x)",
+     "Worker counts, or a range like 1-4; 4x is four for each CPU, and sweep doubles up to the "
+     "CPUs (sweep,4x)",
      PLAN(RUN | STUDY)},
     {"hold", "T,U", "Extra busy time inside the lock (0)", PLAN(RUN | STUDY)},
     {"think", "T,U", "Busy time between operations (the workload's own)", PLAN(RUN | STUDY)},
@@ -90,12 +91,13 @@ const struct option_entry option_entries[] = {
      "to it",
      .commands = RUN, .argument_optional = true},
 
-    {.help = "For study:"},
-
-    {"dir", "FOLDER",
-     "Where the run and its report go (the name and the time); with report, where a saved run's "
-     "report goes",
+    {.help = "Reports and studies:"},
+    {"dir", "FOLDER", "Where the report and its figures go (for a study, its name and the time)",
      .commands = STUDY | REPORT},
+    {"baseline", "ARM", "Judge a saved run against this lock, or value of the compared axis",
+     .commands = REPORT},
+    {"figure-size", "WxH", "In in, cm, mm, pt or px, as 3.3x2.4in; or only a width (820px)",
+     .commands = REPORT},
     {"print", NULL, "Print the study's file, to copy and change", .commands = STUDY},
 
     {.help = "For list:"},
@@ -105,19 +107,20 @@ const struct option_entry option_entries[] = {
 
 const size_t option_entry_count = COUNT_OF(option_entries);
 
-const char usage_forms[] = "\n"
-                           "-- COMMAND...\n"
-                           "profile -- COMMAND...\n"
-                           "list\n"
-                           "report FILE...\n"
-                           "study NAME|FILE|all\n"
-                           "check --primitive=NAME\n"
-                           "doctor";
-
-const char help_text[] =
-    "Compare lock primitives across processes, with a statistical verdict.\n"
+static const char program_help[] =
+    "Compare locks on this machine, with a statistical verdict.\n"
     "\n"
-    "With no command, it runs every combination of the lists given.\n"
+    "Which lock is fastest?\n"
+    "  harness --primitive=ttas-isb,futex,spin-park --workload=pgss\n"
+    "\n"
+    "Is this PostgreSQL patch faster?\n"
+    "  harness --workload=pgbench --pg-source=postgres --patch=none,my.patch\n"
+    "\n"
+    "Which lock should my program use?\n"
+    "  harness --primitive=native,spin-park -- pigz -kf big.tar\n"
+    "\n"
+    "A run measures every combination of the lists given. The other commands each\n"
+    "have a --help of their own:\n"
     "  profile lists a program's locks by time lost waiting\n"
     "  list    shows primitives, workloads, conditions and studies\n"
     "  report  analyses saved runs, from one machine or many\n"
@@ -125,18 +128,59 @@ const char help_text[] =
     "  check   looks for bugs in a lock, memory ordering included\n"
     "  doctor  says how fit this host is for measuring"
     "\v"
-    "Defaults are in parentheses. Times take a unit: ns, us, ms, s or min.\n"
+    "Defaults are in parentheses. Times take a unit: ns, us, ms, s, min or h.\n"
     "\n"
     "Examples:\n"
     "  harness --primitive=ttas-isb --workload=pgss\n"
     "  harness --primitive=ttas-isb,ttas-nodelay --workers=2,4x --think=0,1us\n"
-    "  harness --primitive=lwlock --workload=pgss --set=entries=1,100 \\\n"
+    "  harness --primitive=lwlock --workload=pgss --set=entries=1,64 \\\n"
     "          --compare=entries\n"
     "  harness --primitive=all --output=run.jsonl\n"
-    "  harness report run.jsonl --metric=p99 --format=markdown\n"
-    "  harness study spin-delay\n"
-    "  harness --workload=pgbench --pg-source=postgres --patch=none,my.patch\n"
-    "  harness --primitive=native,spin-park -- sort -o sorted big.txt\n"
     "\n"
     "Exit status: 0 done, 1 bad usage or set-up, 2 a trial crashed, 3 a lock or workload broke its "
     "invariant, 4 --fail-if applied, 128 plus the signal when interrupted.";
+
+const struct command_entry command_entries[COMMAND_COUNT] = {
+    [COMMAND_RUN] = {"run",
+                     "\n-- COMMAND...\nprofile -- COMMAND...\nlist\nreport FILE...\n"
+                     "study NAME|FILE|all\ncheck --primitive=NAME\ndoctor",
+                     program_help},
+    [COMMAND_LIST] =
+        {"list", "list",
+         "Show the locks, workloads, conditions and studies, and why any cannot run here. "
+         "With --primitive, show those locks and their parameters.\v"
+         "Example:\n"
+         "  harness list --primitive=lwlock"},
+    [COMMAND_REPORT] =
+        {"report", "report FILE...",
+         "Analyse runs that --output or a study saved. Several files stand side by side. "
+         "With --primitive, only those locks are shown.\v"
+         "Examples:\n"
+         "  harness report run.jsonl --metric=p99 --format=markdown\n"
+         "  harness report run.jsonl --primitive=futex,mcs --baseline=mcs \\\n"
+         "          --figure-size=3.3in --dir=paper"},
+    [COMMAND_STUDY] = {"study", "study NAME|FILE|all",
+                       "Answer one question with a ready experiment, and write a report. "
+                       "`harness list' names the studies. --workers, --hold, --think and --set "
+                       "replace the study's own values.\v"
+                       "Examples:\n"
+                       "  harness study spin-delay\n"
+                       "  harness study pgss-lock --workers=2,4x --budget=1min"},
+    [COMMAND_CHECK] =
+        {"check", "check",
+         "Look for bugs in the locks named by --primitive or defined by --plugin: under load on "
+         "this CPU, and by "
+         "exploring their C under C11's memory model. It exits with 3 if it finds one.\v"
+         "Examples:\n"
+         "  harness check --primitive=mcs\n"
+         "  harness check --plugin=my_lock.c"},
+    [COMMAND_DOCTOR] =
+        {"doctor", "doctor",
+         "Say how fit this host is for measuring, and draw its topology with the time to "
+         "pass a cache line across each level."},
+    [COMMAND_PROFILE] =
+        {"profile", "profile -- COMMAND...",
+         "Run an unmodified program once, and list its pthread locks by time lost waiting.\v"
+         "Example:\n"
+         "  harness profile -- pigz -kf big.tar"},
+};

@@ -1,4 +1,4 @@
-/* Every option, with its help and the commands that take it. */
+/* Every command and option, with its help. */
 #ifndef LOCKBENCH_HARNESS_CLI_OPTIONS_H
 #define LOCKBENCH_HARNESS_CLI_OPTIONS_H
 
@@ -18,8 +18,14 @@ struct option_entry {
 extern const struct option_entry option_entries[];
 extern const size_t option_entry_count;
 
-/* In argp's form. */
-extern const char usage_forms[];
-extern const char help_text[];
+/* The texts are in argp's form. */
+struct command_entry {
+    const char *name;
+    const char *usage;
+    const char *help;
+};
+
+/* In the order of enum command. The help of a plain run is that of the whole program. */
+extern const struct command_entry command_entries[COMMAND_COUNT];
 
 #endif

@@ -4,6 +4,7 @@
 #include "harness/study/library.h"
 #include "harness/study/study_run.h"
 #include "harness/support/memory.h"
+#include "harness/support/names.h"
 #include "harness/support/quantity.h"
 
 #include <string.h>
@@ -62,7 +63,7 @@ static bool design_batch(struct study_batch *batch, const char *name, struct err
         !invocation_request(invocation, overrides, error))
         return false;
 
-    batch->several = strcmp(name, "all") == 0;
+    batch->several = names_match(name, "all");
     if (batch->several && batch->presentation.view.format != TEXT_FORMAT)
         return FAIL(error,
                     "--format needs a single study; use it with 'harness report' afterwards");
@@ -148,6 +149,11 @@ int study_command(const struct invocation *invocation, struct error *error)
     if (invocation->operands.count != 1) {
         struct words names = builtin_study_names();
         error_set(error, "study needs one file or name: %s or all", words_join(&names, ", "));
+        return EXIT_USAGE;
+    }
+    if (option_value(invocation, "print") &&
+        invocation->option_count > 1 + option_values(invocation, "plugin").count) {
+        error_set(error, "--print shows the study's file as it is, and takes no other option");
         return EXIT_USAGE;
     }
     if (option_value(invocation, "print"))

@@ -8,12 +8,14 @@
 #include "harness/plan/worker_counts.h"
 #include "harness/support/files.h"
 #include "harness/support/memory.h"
+#include "harness/support/names.h"
 
 #include <string.h>
 
 const char *const default_primitives[] = {"ttas-isb", "futex", "lwlock", NULL};
 static const char *const default_workloads[] = {"short", NULL};
 static const char *const default_workers[] = {"sweep", "4x", NULL};
+static const char *const first_release_workers[] = {"1", "1x", "4x", NULL};
 
 static struct words or_default(const struct words *given, const char *const *fallback)
 {
@@ -74,7 +76,7 @@ bool request_knows(const struct request *request, const char *name)
 static bool check_setting(const struct words *known, const char *name, struct error *error)
 {
     size_t position = 0;
-    if (words_choose(known, "parameter", name, &position, error))
+    if (name_choose(known, "parameter", name, &position, error))
         return true;
     struct words owners = catalog_owners_of_param(name);
     if (owners.count > 0)
@@ -93,7 +95,7 @@ static bool move_compared_last(struct axes *axes, const char *compare, struct wo
     words_add(&known, "primitive");
     words_add(&known, "workers");
     words_add(&known, "plugin");
-    if (!words_choose(&known, "axis", compare, &position, error))
+    if (!name_choose(&known, "axis", compare, &position, error))
         return FAIL_WITHIN(error, "--compare");
     for (position = 0; position < axes->count; position++)
         if (strcmp(axes->items[position].name, compare) == 0)
@@ -140,8 +142,11 @@ bool axes_of_request(struct axes *axes, const struct request *request,
     struct words workloads = or_default(&request->workloads, default_workloads);
     struct words isolations = request_axis(request, "isolation");
     bool in_threads = isolations.count == 1 && strcmp(isolations.items[0], "thread") == 0;
-    struct words workers = or_default(&request->workers, default_workers);
-    primitives = (in_threads ? catalog_expand_for_threads : catalog_expand_primitives)(&primitives);
+    struct words workers = or_default(
+        &request->workers, request->of_first_release ? first_release_workers : default_workers);
+    primitives = (request->of_first_release ? catalog_expand_as_first_released
+                  : in_threads              ? catalog_expand_for_threads
+                                            : catalog_expand_primitives)(&primitives);
     workloads = catalog_expand_workloads(&workloads);
     struct words known = {0};
     *axes = (struct axes){0};

@@ -23,7 +23,7 @@ bool parse_workers(const char *text, uint32_t usable_cpus, uint32_t *workers, st
 {
     size_t length = strlen(text);
     int64_t count = 0;
-    if (text[length - 1] == 'x') {
+    if (strchr("xX", text[length - 1])) {
         double per_cpu = 0;
         if (!parse_real(keep_format("%.*s", (int)length - 1, text), 0.001, MAX_WORKERS, &per_cpu,
                         error))

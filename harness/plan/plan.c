@@ -152,7 +152,7 @@ static void unify_dispatch(struct plan *plan)
     }
     for (struct plan_cell *cell = plan->cells; cell < plan->cells + plan->cell_count; cell++)
         cell->spec.inlined &=
-            !lacking && !some_call[cell->group] && !plan->request.without_inlining;
+            !lacking && !some_call[cell->group] && !plan->request.of_first_release;
 }
 
 bool plan_make(struct plan *plan, const struct request *request, const struct topology *topology,

@@ -4,6 +4,7 @@
 #include "harness/catalog/params.h"
 #include "harness/support/files.h"
 #include "harness/support/memory.h"
+#include "harness/support/names.h"
 #include "harness/support/quantity.h"
 
 #include <string.h>
@@ -252,7 +253,9 @@ bool request_set(struct request *request, const char *name, const char *text, st
         if (!words_split(&paths, text, error))
             return FAIL_WITHIN(error, "--patch");
         for (size_t i = 0; i < paths.count; i++)
-            if (strcmp(paths.items[i], "none") != 0 && !strchr(absolute_path(paths.items[i]), ','))
+            if (strcasecmp(paths.items[i], "none") == 0)
+                paths.items[i] = "none";
+            else if (!strchr(absolute_path(paths.items[i]), ','))
                 paths.items[i] = absolute_path(paths.items[i]);
         text = words_join(&paths, ",");
     }
@@ -261,7 +264,7 @@ bool request_set(struct request *request, const char *name, const char *text, st
         return add_values(request, name, text, error) || FAIL_WITHIN(error, "--%s", name);
     struct words names = words_of(option_names);
     size_t option = 0;
-    if (!words_choose(&names, "option", name, &option, error))
+    if (!name_choose(&names, "option", name, &option, error))
         return false;
     return apply(request, (enum option)MIN(option, OPTION_FOR_SOURCE), text, error) ||
            FAIL_WITHIN(error, "--%s", name);

@@ -39,7 +39,7 @@ struct request {
     int64_t default_budget_ns;
     uint32_t fewest_rounds; /* that are run even beyond the budget */
     int64_t seed;
-    bool without_inlining; /* it goes on with a run whose trials called their locks */
+    bool of_first_release; /* it resumes a run that had fewer locks and workers, and no inlining */
     const char *cpus;
     struct words plugins;
     struct words command;   /* among the arguments, each word of it is a "--command=" */

@@ -5,6 +5,7 @@
 #include "harness/report/content/side_by_side.h"
 #include "harness/report/export/export.h"
 #include "harness/support/memory.h"
+#include "harness/support/names.h"
 
 static void show_json(const struct run_set *runs, FILE *stream)
 {
@@ -35,7 +36,7 @@ const struct format *format_find(const char *name, struct error *error)
     for (const struct format *format = formats; format->name; format++)
         words_add(&names, format->name);
     size_t position = 0;
-    return words_choose(&names, "format", name, &position, error) ? &formats[position] : NULL;
+    return name_choose(&names, "format", name, &position, error) ? &formats[position] : NULL;
 }
 
 void show_runs(const struct run_set *runs, struct view view, FILE *stream)

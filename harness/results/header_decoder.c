@@ -115,7 +115,7 @@ bool decode_header(const json_t *line, struct run_record *run, struct error *err
         return false;
     json_t *context = json_object_get(line, "context");
     run->context = context_of(context);
-    run->context_json = json_into_text(json_incref(context));
+    run->context_json = sorted_text(context);
     run->study = study_of(json_object_get(line, "study"));
     run->metric = metric_find(metric, error);
     run->margin = get_number(line, "margin");

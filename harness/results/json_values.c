@@ -128,6 +128,7 @@ struct named_values get_named(const json_t *object, const char *key)
     json_object_foreach (members, name, member)
         *APPEND(list.items, list.count) =
             (struct named_value){keep_text(name), value_from_json(member)};
+    named_sort(&list);
     return list;
 }
 
@@ -136,4 +137,10 @@ const char *json_into_text(json_t *json)
     const char *text = keep_block(json_dumps(json, JSON_ONE_LINE));
     json_decref(json);
     return text;
+}
+
+const char *sorted_text(const json_t *json)
+{
+    return keep_block(json_dumps(json, JSON_COMPACT | JSON_ENCODE_ANY | JSON_SORT_KEYS |
+                                           JSON_REAL_PRECISION(15)));
 }

@@ -31,9 +31,13 @@ struct words get_words(const json_t *object, const char *key);
 
 /* An array or an object becomes its text. */
 struct value value_from_json(const json_t *json);
+/* By name, since the order of keys means nothing in JSON. */
 struct named_values get_named(const json_t *object, const char *key);
 
 /* On one line. It takes over the reference. */
 const char *json_into_text(json_t *json);
+
+/* On one line, and the same whatever the order of its keys. */
+const char *sorted_text(const json_t *json);
 
 #endif

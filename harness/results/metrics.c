@@ -1,6 +1,7 @@
 #include "harness/results/metrics.h"
 
 #include "harness/results/records.h"
+#include "harness/support/names.h"
 
 #include <math.h>
 
@@ -77,5 +78,5 @@ const struct metric *metric_find(const char *name, struct error *error)
     for (const struct metric *metric = metrics; metric->name; metric++)
         words_add(&names, metric->name);
     size_t position = 0;
-    return words_choose(&names, "metric", name, &position, error) ? &metrics[position] : NULL;
+    return name_choose(&names, "metric", name, &position, error) ? &metrics[position] : NULL;
 }

@@ -17,6 +17,11 @@ struct reader {
     struct numbering cells; /* by the text of their identity */
     struct numbering cpu_sets;
     double clock_step_ns;
+    bool with_lines;
+    /* A record that is laid out over many lines, as jq does, while it is being gathered. */
+    struct words pieces;
+    struct text_line first_piece;
+    long depth;
 };
 
 static bool add_cell(struct run_record *run, const json_t *record, struct error *error)
@@ -31,6 +36,7 @@ static bool add_cell(struct run_record *run, const json_t *record, struct error 
     if (!plan)
         return FAIL(error, "no earlier line holds the plan of part '%s'", cell->identity.part);
     cell->compare = plan->compare;
+    cell->is_baseline = cell->identity.arm == 0;
     cell->plan_order = (size_t)(plan - run->plans);
     return true;
 }
@@ -64,7 +70,7 @@ static bool read_trial(struct reader *reader, const json_t *record, const struct
     size_t cpus =
         number_of(&reader->cpu_sets, json_string_value(json_object_get(record, "cpus")) ?: "");
     trial->cpus = reader->cpu_sets.texts.items[cpus];
-    trial->line = keep_text(line->text);
+    trial->line = reader->with_lines ? sorted_text(record) : NULL;
     trial->line_number = line->number;
     trial->clock_step_ns = reader->clock_step_ns;
     *APPEND(cell->trials, cell->trial_count) = trial;
@@ -76,7 +82,9 @@ static bool read_record(struct reader *reader, json_t *record, const struct text
                         struct error *error)
 {
     if (!reader->run->metric) {
-        bool ok = decode_header(record, reader->run, error);
+        json_t *sorted = allocated(json_loads(sorted_text(record), JSON_DECODE_ANY, NULL));
+        bool ok = decode_header(sorted, reader->run, error);
+        json_decref(sorted);
         reader->clock_step_ns = fmax(named_number(&reader->run->context, "clock.resolution_ns"), 0);
         return ok;
     }
@@ -87,9 +95,8 @@ static bool read_record(struct reader *reader, json_t *record, const struct text
     return read_trial(reader, record, line, error) || FAIL_WITHIN(error, "damaged trial");
 }
 
-static bool read_line(void *state, const struct text_line *line, struct error *error)
+static bool parse_record(struct reader *reader, const struct text_line *line, struct error *error)
 {
-    struct reader *reader = state;
     json_error_t syntax;
     json_t *record = json_loads(line->text, 0, &syntax);
     if (record) {
@@ -106,6 +113,23 @@ static bool read_line(void *state, const struct text_line *line, struct error *e
     reader->run->cut_line_number = line->number;
     reader->run->cut_line_offset = line->offset;
     return true;
+}
+
+static bool read_line(void *state, const struct text_line *line, struct error *error)
+{
+    struct reader *reader = state;
+    if (reader->depth == 0 && (strcmp(line->text, "{") != 0 || !line->terminated))
+        return parse_record(reader, line, error);
+    if (reader->depth == 0)
+        reader->first_piece = *line;
+    words_add(&reader->pieces, keep_text(line->text));
+    reader->depth +=
+        !!strchr("{[", line->text[strlen(line->text) - 1]) - !!strchr("}]", *line->text);
+    if (reader->depth > 0)
+        return true;
+    reader->first_piece.text = (char *)words_join(&reader->pieces, "");
+    reader->pieces.count = 0;
+    return parse_record(reader, &reader->first_piece, error);
 }
 
 static int order_of(size_t left, size_t right)
@@ -181,25 +205,34 @@ static bool finish_run(struct run_record *run, struct error *error)
     return true;
 }
 
-struct run_record *read_run(FILE *stream, const char *name, struct error *error)
+static struct run_record *read_stream(FILE *stream, const char *name, bool with_lines,
+                                      struct error *error)
 {
     struct run_record *run = KEEP(struct run_record, 1);
     run->name = name;
-    struct reader reader = {.run = run};
-    bool ok = read_lines(stream, name, MAX_RESULT_FILE_BYTES, read_line, &reader, error) &&
-              finish_run(run, error);
-
+    struct reader reader = {.run = run, .with_lines = with_lines};
+    bool ok =
+        read_lines(stream, name, MAX_RESULT_FILE_BYTES, read_line, &reader, error) &&
+        (reader.depth == 0 ||
+         FAIL(error, "%s:%zu: the record that begins here never ends; delete it to read the others",
+              name, reader.first_piece.number)) &&
+        finish_run(run, error);
     return ok ? run : NULL;
 }
 
-struct run_record *read_run_file(const char *path, struct error *error)
+struct run_record *read_run(FILE *stream, const char *name, struct error *error)
+{
+    return read_stream(stream, name, true, error);
+}
+
+struct run_record *read_run_file(const char *path, bool with_lines, struct error *error)
 {
     FILE *stream = fopen(path, "re");
     if (!stream) {
         error_set(error, "cannot open %s: %s", path, strerror(errno));
         return NULL;
     }
-    struct run_record *run = read_run(stream, path, error);
+    struct run_record *run = read_stream(stream, path, with_lines, error);
     fclose(stream);
     return run;
 }

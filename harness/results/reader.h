@@ -8,6 +8,7 @@
 
 /* NULL, with the file and line in the message, if it is damaged. */
 struct run_record *read_run(FILE *stream, const char *name, struct error *error);
-struct run_record *read_run_file(const char *path, struct error *error);
+/* The trials' lines would double the memory, and only the JSON view has a use for them. */
+struct run_record *read_run_file(const char *path, bool with_lines, struct error *error);
 
 #endif

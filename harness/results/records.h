@@ -47,7 +47,7 @@ enum tally {
 extern const char *const tally_names[TALLY_COUNT];
 
 struct trial_record {
-    const char *line; /* as saved, with any keys that this release does not know */
+    const char *line; /* with any keys that this release does not know; NULL if not asked for */
     size_t line_number;
     uint32_t round;
     enum trial_status status;
@@ -86,6 +86,7 @@ struct cell_record {
     const char *compare; /* the axis that its plan compares along */
     size_t plan_order;
     size_t number; /* within its plan */
+    bool is_baseline;
     const char *delay_instruction;
     struct trial_record **trials; /* by round */
     size_t trial_count;
@@ -164,6 +165,7 @@ struct run_record {
     size_t cell_count;
     struct trial_record **trials; /* in the order in which they ran */
     size_t trial_count;
+    const char *selection; /* what a report changed or left out of the cells, or NULL */
     size_t planned_trials;
     size_t missing_trials;
     bool complete;

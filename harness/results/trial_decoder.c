@@ -75,6 +75,7 @@ static bool decode_waits(const json_t *record, struct trial_record *trial, struc
     return true;
 }
 
+/* They are kept by name. */
 static void add_to_totals(json_t *figures, struct measure_total **totals, size_t *count)
 {
     const char *name = NULL;
@@ -83,10 +84,14 @@ static void add_to_totals(json_t *figures, struct measure_total **totals, size_t
         if (!json_is_number(value))
             continue;
         size_t position = 0;
-        while (position < *count && strcmp((*totals)[position].name, name) != 0)
+        while (position < *count && strcmp((*totals)[position].name, name) < 0)
             position++;
-        if (position == *count)
-            APPEND(*totals, *count)->name = keep_text(name);
+        if (position == *count || strcmp((*totals)[position].name, name) != 0) {
+            APPEND(*totals, *count);
+            memmove(*totals + position + 1, *totals + position,
+                    (*count - 1 - position) * sizeof **totals);
+            (*totals)[position] = (struct measure_total){.name = keep_text(name)};
+        }
         (*totals)[position].sum += json_number_value(value);
         (*totals)[position].count++;
     }

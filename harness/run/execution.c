@@ -65,7 +65,7 @@ static bool may_be_new(const char *argument)
 
 static bool remake_plan(struct session *session, struct plan *plan,
                         const struct plan_record *record, const struct request *given,
-                        bool without_inlining, struct error *error)
+                        bool of_first_release, struct error *error)
 {
     for (size_t i = 0; i < given->arguments.count; i++)
         if (!words_contain(&record->arguments, given->arguments.items[i]) &&
@@ -76,7 +76,7 @@ static bool remake_plan(struct session *session, struct plan *plan,
     struct request request = request_empty(given->sources);
     request.part = *record->part ? record->part : NULL;
     request.confirms = record->confirms;
-    request.without_inlining = without_inlining;
+    request.of_first_release = of_first_release;
     if (!request_replay(&request, &record->arguments, error))
         return false;
     session->topology = session->topology ?: topology_load(request.cpus, error);
@@ -126,12 +126,10 @@ static bool run_missing_trials(struct session *session, void *state, struct erro
         return false;
     resumption->saved_trials = saved->trial_count;
     struct plan *plans = KEEP(struct plan, saved->plan_count);
-    bool predates_inlining = saved->trial_count > 0;
-    for (size_t i = 0; i < saved->trial_count; i++)
-        predates_inlining &= !saved->trials[i]->dispatch;
+    bool of_first_release = !named_find(&saved->context, "scheduling.nice");
     bool ok = true;
     for (size_t i = 0; ok && i < saved->plan_count; i++)
-        ok = remake_plan(session, &plans[i], &saved->plans[i], resumption->given, predates_inlining,
+        ok = remake_plan(session, &plans[i], &saved->plans[i], resumption->given, of_first_release,
                          error);
     if (!ok || !session_open(session, plans, saved->plan_count, saved, error))
         return FAIL_WITHIN(error, "cannot resume %s", saved->name);

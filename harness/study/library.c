@@ -1,6 +1,7 @@
 #include "harness/study/library.h"
 
 #include "harness/support/memory.h"
+#include "harness/support/names.h"
 
 #include <errno.h>
 #include <string.h>
@@ -42,8 +43,8 @@ struct study *study_find(const char *name_or_path, struct error *error)
         (strpbrk(name_or_path, "/.") || access(name_or_path, F_OK) == 0))
         return read_study_file(name_or_path, error);
     size_t position = 0;
-    if (!words_choose(&names, "study", name_or_path, &position, error))
+    if (!name_choose(&names, "study", name_or_path, &position, error))
         return NULL;
     const char *text = builtin_studies[position].text;
-    return study_parse(name_or_path, text, strlen(text), error);
+    return study_parse(names.items[position], text, strlen(text), error);
 }

@@ -2,8 +2,10 @@
 
 #include "harness/catalog/catalog.h"
 #include "harness/catalog/params.h"
+#include "harness/plan/spelling.h"
 #include "harness/results/statement_rates.h"
 #include "harness/support/memory.h"
+#include "harness/support/names.h"
 #include "harness/support/quantity.h"
 #include "harness/support/text_file.h"
 
@@ -59,7 +61,7 @@ static bool set_switch(bool *state, const char *key, const char *text, struct er
     return ok;
 }
 
-static bool check_key(const char *key, struct error *error)
+static bool choose_key(const char **typed, struct error *error)
 {
     struct words keys = words_of((const char *const[]){
         "title", "question", "limit", "published", "share", "if-available", "pgbench", "with",
@@ -69,6 +71,7 @@ static bool check_key(const char *key, struct error *error)
         words_add(&keys, options.items[i]);
     for (size_t i = 0; i < PART_SWITCH_COUNT; i++)
         words_add(&keys, part_switch_names[i]);
+    const char *key = *typed = name_among(&keys, *typed);
     if (strcmp(key, "runs") == 0)
         return FAIL(error, "a study's --budget decides its rounds, so leave out 'runs'");
     if (strcmp(key, "seed") == 0 || strcmp(key, "cpus") == 0 || strcmp(key, "pg-config") == 0 ||
@@ -77,7 +80,7 @@ static bool check_key(const char *key, struct error *error)
     if (strcmp(key, "command") == 0)
         return FAIL(error, "a study runs no command; use harness [OPTION...] -- COMMAND");
     size_t position = 0;
-    return words_choose(&keys, "key", key, &position, error);
+    return name_choose(&keys, "key", key, &position, error);
 }
 
 static bool add_available(struct study_part *part, const char *list, struct error *error)
@@ -85,9 +88,11 @@ static bool add_available(struct study_part *part, const char *list, struct erro
     struct words names = {0};
     struct error absent;
     bool ok = words_split(&names, list, error);
-    for (size_t i = 0; ok && i < names.count; i++)
-        if (catalog_find_primitive(names.items[i], &absent))
-            words_add(&part->arguments, keep_format("--primitive=%s", names.items[i]));
+    for (size_t i = 0; ok && i < names.count; i++) {
+        const struct lb_primitive *primitive = catalog_find_primitive(names.items[i], &absent);
+        if (primitive)
+            words_add(&part->arguments, keep_format("--primitive=%s", primitive->name));
+    }
     return ok;
 }
 
@@ -99,8 +104,9 @@ static bool set_in_part(struct study_part *part, const char *key, const char *te
     if (strcmp(key, "with") == 0 || strcmp(key, "without") == 0) {
         struct words options = request_option_names();
         size_t position = 0;
-        *(strcmp(key, "with") == 0 ? &part->with : &part->without) = keep_text(text);
-        return words_choose(&options, "option", text, &position, error);
+        *(strcmp(key, "with") == 0 ? &part->with : &part->without) =
+            name_among(&options, keep_text(text));
+        return name_choose(&options, "option", text, &position, error);
     }
     if (strcmp(key, "published-workers") == 0) {
         part->published_workers = (struct words){0};
@@ -111,6 +117,8 @@ static bool set_in_part(struct study_part *part, const char *key, const char *te
     for (size_t i = 0; i < PART_SWITCH_COUNT; i++)
         if (strcmp(key, part_switch_names[i]) == 0)
             return set_switch(&part->switches[i], key, text, error);
+    if (!(text = standard_spelling(key, text, error)))
+        return FAIL_WITHIN(error, "%s", key);
     words_add(&part->arguments, keep_format("--%s=%s", key, text));
     struct request trial = request_empty(NULL);
     return request_set(&trial, key, text, error);
@@ -146,7 +154,7 @@ static bool parse_line(void *state, const struct text_line *line, struct error *
     const char *key = trim(strsep(&text, "="));
     if (!text || !*key || !*trim(text))
         return FAIL(error, "expected KEY = VALUE, [PART] or a # comment");
-    return check_key(key, error) && set(state, key, trim(text), error);
+    return choose_key(&key, error) && set(state, key, unquoted(text), error);
 }
 
 static const char *name_of_source(const char *source)

@@ -14,11 +14,38 @@ struct time_unit {
     int64_t ns;
 };
 
-/* Largest first. The two spellings of micro are the micro sign and the Greek letter. */
+/* Largest first, and then only read. Micro is the micro sign or the Greek letter. */
 static const struct time_unit time_units[] = {
-    {"s", NS_PER_S},        {"ms", NS_PER_MS},      {"us", NS_PER_US},      {"ns", 1},
-    {"\u00b5s", NS_PER_US}, {"\u03bcs", NS_PER_US}, {"min", 60 * NS_PER_S},
+    {"s", NS_PER_S},
+    {"ms", NS_PER_MS},
+    {"us", NS_PER_US},
+    {"ns", 1},
+    {"\u00b5s", NS_PER_US},
+    {"\u03bcs", NS_PER_US},
+    {"sec", NS_PER_S},
+    {"second", NS_PER_S},
+    {"msec", NS_PER_MS},
+    {"usec", NS_PER_US},
+    {"nsec", 1},
+    {"millisecond", NS_PER_MS},
+    {"microsecond", NS_PER_US},
+    {"nanosecond", 1},
+    {"m", 60 * NS_PER_S},
+    {"min", 60 * NS_PER_S},
+    {"minute", 60 * NS_PER_S},
+    {"h", 3600 * NS_PER_S},
+    {"hr", 3600 * NS_PER_S},
+    {"hour", 3600 * NS_PER_S},
 };
+
+/* A word may be plural. */
+static bool is_unit(const char *typed, const char *name)
+{
+    size_t length = strlen(name);
+    return strncasecmp(typed, name, length) == 0 &&
+           (!typed[length] ||
+            (length > 1 && name[length - 1] != 's' && strcasecmp(typed + length, "s") == 0));
+}
 
 /* Returns what follows a leading decimal number, or NULL: strtod also takes "nan" and "0x1". */
 static const char *scan_decimal(const char *text, double *value)
@@ -30,15 +57,34 @@ static const char *scan_decimal(const char *text, double *value)
     return end + strspn(end, " ");
 }
 
+/* Like scan_decimal, with k, M or G for thousands, millions or billions. */
+static const char *scan_count(const char *text, double *value)
+{
+    static const char multiples[] = "kmg";
+    const char *rest = scan_decimal(text, value);
+    const char *multiple = rest && *rest ? strchr(multiples, tolower((unsigned char)*rest)) : NULL;
+    /* As text, since 1.1 times 1000 is not 1100 in binary. */
+    if (multiple)
+        *value = strtod(
+            keep_format("%.15g", *value * pow(1000, (double)(multiple - multiples + 1))), NULL);
+    return multiple ? rest + 1 : rest;
+}
+
 bool parse_integer(const char *text, int64_t minimum, int64_t maximum, int64_t *value,
                    struct error *error)
 {
+    double count = 0;
+    const char *rest = scan_count(text, &count);
+    if (!rest || *rest || count != round(count))
+        return FAIL(error, "'%s' is not a whole number", text);
+    /* Plain digits are read again, since a seed has more of them than a double. */
     char *end = NULL;
     errno = 0;
     *value = strtoll(text, &end, 10);
-    if (end == text || *end || isspace((unsigned char)*text))
-        return FAIL(error, "'%s' is not a whole number", text);
-    if (errno == ERANGE || *value < minimum || *value > maximum)
+    bool fits = *end ? fabs(count) <= 0x1p53 : errno != ERANGE;
+    if (*end && fits)
+        *value = (int64_t)count;
+    if (!fits || *value < minimum || *value > maximum)
         return FAIL(error, "%s is out of range: the limits are %" PRId64 " and %" PRId64, text,
                     minimum, maximum);
     return true;
@@ -47,7 +93,7 @@ bool parse_integer(const char *text, int64_t minimum, int64_t maximum, int64_t *
 bool parse_real(const char *text, double minimum, double maximum, double *value,
                 struct error *error)
 {
-    const char *rest = scan_decimal(text, value);
+    const char *rest = scan_count(text, value);
     if (!rest || (*rest && strcmp(rest, "%") != 0))
         return FAIL(error, "'%s' is not a number", text);
     if (*rest)
@@ -67,10 +113,10 @@ bool parse_time(const char *text, int64_t minimum_ns, int64_t maximum_ns, int64_
         return FAIL(error, "'%s' is not a time, such as 250ns or 1.5ms", text);
     int64_t unit_ns = amount == 0 && !*unit;
     for (size_t i = 0; i < COUNT_OF(time_units); i++)
-        if (strcmp(unit, time_units[i].name) == 0)
+        if (is_unit(unit, time_units[i].name))
             unit_ns = time_units[i].ns;
     if (unit_ns == 0)
-        return FAIL(error, "'%s' needs a unit: ns, us, ms, s or min", text);
+        return FAIL(error, "'%s' needs a unit: ns, us, ms, s, min or h", text);
     double ns = amount * (double)unit_ns;
     if (ns < 0 || round(ns) < (double)minimum_ns || round(ns) > (double)maximum_ns)
         return FAIL(error, "%s is out of range: the limits are %s and %s", text,

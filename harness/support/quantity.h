@@ -10,7 +10,7 @@
 #define NS_PER_MS INT64_C(1000000)
 #define NS_PER_S INT64_C(1000000000)
 
-/* Limits are inclusive. */
+/* Limits are inclusive. Numbers may end in k, M or G, and units have any letter case. */
 bool parse_integer(const char *text, int64_t minimum, int64_t maximum, int64_t *value,
                    struct error *error);
 /* Also takes a percentage: "5%" is 0.05. */

@@ -134,6 +134,18 @@ bool named_equal(const struct named_values *a, const struct named_values *b)
     return a->count == b->count;
 }
 
+static int by_name(const void *left, const void *right)
+{
+    return strcmp(((const struct named_value *)left)->name,
+                  ((const struct named_value *)right)->name);
+}
+
+void named_sort(struct named_values *list)
+{
+    if (list->count > 0)
+        qsort(list->items, list->count, sizeof *list->items, by_name);
+}
+
 static int by_text(const void *left, const void *right)
 {
     return strcmp(*(const char *const *)left, *(const char *const *)right);

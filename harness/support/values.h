@@ -53,6 +53,7 @@ double named_number(const struct named_values *list, const char *name);
 const char *named_text(const struct named_values *list, const char *name, const char *otherwise);
 /* Those named "GROUP.MEMBER", under the members' names. */
 struct named_values named_group(const struct named_values *list, const char *group);
+void named_sort(struct named_values *list);
 /* Whatever their order. */
 bool named_equal(const struct named_values *a, const struct named_values *b);
 /* A text that is the same just for equal lists, leaving out one name, which may be NULL. */

@@ -3,12 +3,8 @@
 #include "harness/support/memory.h"
 
 #include <ctype.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/param.h>
-
-enum { LONGEST_COMPARED_NAME = 63, MOST_NAMES_LISTED = 8 };
 
 void words_add(struct words *words, const char *word)
 {
@@ -58,11 +54,28 @@ char *trim(char *text)
     return text;
 }
 
+char *unquoted(char *text)
+{
+    static const char *const pairs[][2] = {
+        {"\"", "\""}, {"'", "'"}, {"\u201c", "\u201d"}, {"\u2018", "\u2019"}};
+    text = trim(text);
+    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
+        size_t length = strlen(pairs[i][0]);
+        char *end =
+            strncmp(text, pairs[i][0], length) == 0 ? strstr(text + length, pairs[i][1]) : NULL;
+        if (end && !end[length]) {
+            *end = '\0';
+            return trim(text + length);
+        }
+    }
+    return text;
+}
+
 bool words_split(struct words *words, const char *list, struct error *error)
 {
     char *rest = keep_text(list);
     while (rest) {
-        const char *item = trim(strsep(&rest, ","));
+        const char *item = unquoted(strsep(&rest, ","));
         if (!*item)
             return FAIL(error, "the list '%s' has an empty item", list);
         words_add(words, item);
@@ -92,48 +105,6 @@ const char *words_join(const struct words *words, const char *separator)
 const char *words_in_prose(const struct words *words, const char *conjunction)
 {
     return join(words, ", ", keep_format(" %s ", conjunction));
-}
-
-/* Edits between two names, blind to case; swapping two neighbours is one edit. */
-static size_t edit_distance(const char *from, const char *to)
-{
-    size_t rows = strnlen(from, LONGEST_COMPARED_NAME);
-    size_t columns = strnlen(to, LONGEST_COMPARED_NAME);
-    size_t edits[LONGEST_COMPARED_NAME + 1][LONGEST_COMPARED_NAME + 1] = {0};
-    for (size_t i = 0; i <= rows; i++) {
-        for (size_t j = 0; j <= columns; j++) {
-            size_t best = i + j;
-            if (i > 0 && j > 0) {
-                bool differ = strncasecmp(&from[i - 1], &to[j - 1], 1) != 0;
-                best = MIN(edits[i - 1][j - 1] + differ, MIN(edits[i - 1][j], edits[i][j - 1]) + 1);
-            }
-            if (i > 1 && j > 1 && from[i - 1] == to[j - 2] && from[i - 2] == to[j - 1])
-                best = MIN(best, edits[i - 2][j - 2] + 1);
-            edits[i][j] = best;
-        }
-    }
-    return edits[rows][columns];
-}
-
-bool words_choose(const struct words *valid, const char *kind, const char *name, size_t *position,
-                  struct error *error)
-{
-    *position = words_find(valid, name);
-    if (*position < valid->count)
-        return true;
-    const char *nearest = "";
-    size_t fewest_edits = SIZE_MAX;
-    for (size_t i = 0; i < valid->count; i++) {
-        size_t edits = edit_distance(name, valid->items[i]);
-        if (edits < fewest_edits) {
-            fewest_edits = edits;
-            nearest = valid->items[i];
-        }
-    }
-    const char *choices = valid->count > MOST_NAMES_LISTED
-                              ? ""
-                              : keep_format(" (choose from %s)", words_join(valid, ", "));
-    return FAIL(error, "unknown %s '%.100s'; did you mean '%s'?%s", kind, name, nearest, choices);
 }
 
 bool starts_character(char byte)

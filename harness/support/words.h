@@ -21,18 +21,16 @@ struct words words_of(const char *const *array);
 #define WORDS(...) words_of((const char *const[]){__VA_ARGS__, NULL})
 void words_add_all(struct words *words, const struct words *more);
 
-/* Appends the items of a comma-separated list, without the spaces around them. */
+/* Appends the items of a comma-separated list, without the spaces or quotes around them. */
 bool words_split(struct words *words, const char *list, struct error *error);
 const char *words_join(const struct words *words, const char *separator);
 /* "a, b and c" */
 const char *words_in_prose(const struct words *words, const char *conjunction);
 
-/* Like words_find, but failing with the nearest valid name. `kind` is what the names name. */
-bool words_choose(const struct words *valid, const char *kind, const char *name, size_t *position,
-                  struct error *error);
-
 /* Cuts white space from both ends, in place. */
 char *trim(char *text);
+/* And then a pair of quotes around the whole. */
+char *unquoted(char *text);
 /* Of UTF-8 text. */
 bool starts_character(char byte);
 size_t character_count(const char *text);

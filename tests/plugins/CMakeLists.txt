@@ -30,10 +30,9 @@ target_link_libraries(test_plugins_loader PRIVATE grown_loader)
 target_compile_definitions(test_plugins_loader PRIVATE BLANK_PLUGIN="$<TARGET_FILE:blank>")
 add_dependencies(test_plugins_loader blank)
 
-# Never edit frozen/: it is the first release's interface, which plugins have been built against.
+# Never edit frozen/: it is what the first release had, and what users have built on.
 set(frozen ${CMAKE_CURRENT_SOURCE_DIR}/frozen)
-set(examples ${PROJECT_SOURCE_DIR}/docs/examples)
-add_plugin(frozen_examples ${frozen} ${examples}/example_lock.c ${examples}/example_workload.c)
+add_plugin(frozen_examples ${frozen} ${frozen}/example_lock.c ${frozen}/example_workload.c)
 add_executable(current_layout layout.c)
 add_executable(frozen_layout layout.c)
 set_target_properties(frozen_layout PROPERTIES INCLUDE_DIRECTORIES ${frozen})
@@ -47,6 +46,7 @@ foreach(pauses IN ITEMS 0 2000)
 endforeach()
 plugin_test(builds long native)
 plugin_test(loading quick)
+plugin_test(first_release quick)
 plugin_test(installed quick)
 plugin_test(completion quick)
 

@@ -8,7 +8,7 @@ export checkout plugins=$BUILD/tests/plugins
 
 # examples_work --plugin=FILE...: the example lock and workload behave like built-in ones.
 examples_work() {
-    exits 0 list "$@"
+    exits 0 list --details "$@"
     says out 'example-lock .* yield_after=100 .* example-bank .* accounts=2'
     exits 0 check "$@" --primitive=example-lock
     says out 'exclusion ok'

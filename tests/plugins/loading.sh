@@ -5,16 +5,6 @@ source "$(dirname "$0")/library.sh"
 
 examples=--plugin=$plugins/frozen_examples.so
 
-test_the_interface_has_only_grown() {
-    diff <("${program[@]:0:${#program[@]}-1}" "$plugins/frozen_layout") \
-        <("${program[@]:0:${#program[@]}-1}" "$plugins/current_layout" | tee out)
-    says out 'lb_workload.check at'
-}
-
-test_a_plugin_of_the_first_release_runs() {
-    examples_work "$examples"
-}
-
 test_a_study_can_use_a_plugin() {
     printf '%s\n' 'title = Mine' 'question = Is it faster?' '[only]' 'question = Is it?' \
         'primitive = futex, example-lock' 'workload = example-bank' 'workers = 1' >mine.study
@@ -46,8 +36,8 @@ test_unusable_files_are_refused() {
     refuses 'no descriptors' list --plugin="$plugins/blank.so"
     refuses 'absent.so.*No such file' list --plugin=absent.so
     refuses 'needs a file name' list --plugin=
-    refuses 'cannot load a plugin: .*example_lock.c' \
-        list --plugin="$checkout/docs/examples/example_lock.c"
+    cp "$checkout/docs/examples/example_lock.c" text.so
+    refuses 'cannot load a plugin: .*text.so' list --plugin=text.so
 }
 
 run_tests

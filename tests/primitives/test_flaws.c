@@ -90,7 +90,7 @@ static void races_are_caught(void)
 static void faulty_shared_modes_are_caught(void)
 {
     CU_ASSERT(catches("shared", FLAW_READERS_EXCLUDE_READERS, "hung in acquire_shared"));
-    CU_ASSERT(catches("shared", FLAW_READERS_IGNORE_WRITER, "got through a shared section"));
+    CU_ASSERT(catches("shared", FLAW_READERS_IGNORE_WRITER, "got through acquire_shared"));
     CU_ASSERT(catches("shared", FLAW_WRITER_IGNORES_READERS, "got through acquire"));
 }
 

@@ -1,5 +1,6 @@
 #!/bin/bash
 # The page, its figures, and the folder of a study.
+# shellcheck disable=SC2016 # jq has variables of its own
 # shellcheck source-path=SCRIPTDIR
 . "$(dirname "$0")/library.sh"
 
@@ -55,6 +56,50 @@ test_hostile_names_stay_text() {
     [[ ! -e touched ]] || fail "a name was run"
 }
 
+test_a_kept_script_draws_its_pdf_from_its_data() {
+    exits 0 report "$fixture" --dir='a `touch touched` "folder"' --figure-size=8.5cm
+    cd a*folder*/figures
+    local svg
+    for svg in *.svg; do
+        says "$svg" 'width="321"'
+        head -c 5 "${svg%.svg}.pdf" | grep -q '%PDF' || fail "$svg has no PDF"
+    done
+    json report "$fixture"
+    holds --rawfile csv 01-ratios.csv '[.comparisons[] | select(.placement == "all") | .ratio] | sort
+        == ($csv | split("\n")[1:-1] | map(split(",")[1] | tonumber) | sort)'
+    rm 01-ratios.pdf
+    gnuplot 01-ratios.gp
+    [[ -s 01-ratios.pdf && ! -e ../../touched ]]
+    refuses 'goes with --dir' report "$fixture" --figure-size=3.3in
+    refuses 'not a size' report "$fixture" --dir=d --figure-size=wide
+    refuses 'limits are 3x2in' report "$fixture" --dir=d --figure-size=3.3x2.4
+}
+
+test_hostile_names_stay_text_in_kept_scripts() {
+    hostile_run run.jsonl
+    exits 0 report run.jsonl --dir=made
+    [[ ! -s err && -s made/figures/06-timeline.pdf ]] || fail "a script failed"
+    [[ -z $(find . -name 'touched*') ]] || fail "a name was run"
+    ! grep '[`@]' made/figures/*.gp || fail "a script could run a name"
+    ! grep -E '(^|,)"?=' made/figures/*.csv || fail "a name is a formula"
+}
+
+test_a_report_takes_another_baseline_and_fewer_locks() {
+    made_up run.jsonl '{parts: [{workers: [2], speeds: {a: [1], b: [2], c: [8]}}]}'
+    local rows='[.comparisons[] | [.baseline, .contender, (.ratio * 8 | round) / 8]]'
+    json report run.jsonl --baseline=B
+    holds "$rows"' == [["b", "a", 0.5], ["b", "c", 4]]'
+    json report run.jsonl --primitive=c,b
+    holds "$rows"' == [["c", "b", 0.25]] and (.cells | length) == 2'
+    exits 0 report run.jsonl --primitive=b,c --baseline=c
+    says out 'Chosen after the run: 2 of its 3 locks, and the baseline'
+    refuses "unknown arm 'a'; choose from b, c" report run.jsonl --primitive=b,c --baseline=a
+    refuses "unknown lock 'futex'" report run.jsonl --primitive=futex
+    exits 0 --primitive=futex --workers=1 --hold=0,1us --compare=hold "${brief[@]}" --output=held.jsonl
+    json report held.jsonl --baseline=1000ns
+    holds '.comparisons[0] | .baseline == 1000 and .contender == 0'
+}
+
 test_extreme_figures_are_still_drawn() {
     made_up run.jsonl '{parts: [{workers: [1, 9999], rounds: 1, speeds: {a: [1e9, 1e-12], b: [1e-4, 1]}}]}'
     exits 0 report run.jsonl --format=html
@@ -92,7 +137,7 @@ test_a_study_fills_its_folder() {
     says out 'The question: Which\?.* CPUs, .*harness study .*two\.study'
     ! grep -n '.\{79\}' out || fail "wider than 78 columns"
     rm made/figures/mine.svg
-    diff <(grep -o 'figures/[^)]*' made/report.md) <(cd made && ls figures/*)
+    diff <(grep -o 'figures/[^)]*' made/report.md) <(cd made && ls figures/*.svg)
     exits 0 report made/run.jsonl --format=html
     cmp out made/report.html
     rm made/report.md

@@ -53,6 +53,15 @@ static void add_architecture(struct document *document, const struct run_record 
                  elsewhere);
 }
 
+void add_selection(struct document *document, const struct run_record *run)
+{
+    if (run->selection)
+        document_add(
+            document, BLOCK_PARAGRAPH,
+            "Chosen after the run: %s. Verdicts are corrected only for the comparisons shown.",
+            run->selection);
+}
+
 void add_host_limits(struct document *document, const struct analysis *analysis)
 {
     const struct run_record *run = analysis->run;

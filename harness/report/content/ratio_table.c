@@ -106,7 +106,7 @@ unsigned add_ratio_table(struct document *document, const struct analysis *analy
             if (!shown[i] || strcmp(group->cells[0]->place_label, settings.items[setting]) != 0)
                 continue;
             for (size_t j = 0; j < group->cell_count; j++)
-                if (group->cells[j]->record->identity.arm == 0)
+                if (group->cells[j]->record->is_baseline)
                     add_row(&view, group, group->cells[j]);
         }
     }

@@ -155,6 +155,7 @@ const struct document *report_of(const struct analysis *analysis, enum depth dep
         document_add(document, BLOCK_TITLE, "%s",
                      (study ? study->title ?: study->name : NULL) ?: "Lockbench report");
     document_add(document, BLOCK_PARAGRAPH, "%s", answer_of(analysis, &questions));
+    add_selection(document, analysis->run);
     if (depth == IN_BRIEF && study && study->question)
         document_add(document, BLOCK_PARAGRAPH, "The question: %s", study->question);
     if (depth == IN_BRIEF)

@@ -28,6 +28,7 @@ const char *confirmation_opening(enum confirmation_outcome outcome);
 void add_challenge_answer(struct document *document, const struct part *parts, size_t count);
 /* What this host, and this study anywhere, cannot show. */
 void add_limits(struct document *document, const struct analysis *analysis);
+void add_selection(struct document *document, const struct run_record *run);
 void add_host_limits(struct document *document, const struct analysis *analysis);
 void add_method(struct document *document, const struct analysis *analysis);
 /* What pgbench ran against, with its settings. */

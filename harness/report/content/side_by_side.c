@@ -295,6 +295,7 @@ const struct document *side_by_side_of(const struct run_set *runs, enum depth de
     if (depth == WITH_FIGURES)
         document_add(document, BLOCK_TITLE, "%zu runs side by side", runs->count);
     add_overview(document, runs, &matches);
+    add_selection(document, runs->items[0]->run);
     add_pools(document, &matches);
     add_runs(document, runs);
     add_matches(document, runs, &matches);

@@ -53,7 +53,7 @@ static void add_cell(struct verdict_table *view, const struct cell_summary *cell
     const struct metric *metric = view->analysis->run->metric;
     const char *figure = cell_figure(cell, metric);
     if (count == 0 || name_baselines) {
-        bool is_baseline = view->analysis->comparison_count > 0 && cell->record->identity.arm == 0;
+        bool is_baseline = view->analysis->comparison_count > 0 && cell->record->is_baseline;
         const char *role = !cell->ranked ? "not ranked" : is_baseline ? "baseline" : "";
         table_add_row(view->table, WORDS(cell->arm_label, figure, "", "", "",
                                          with_caveats(view, role, cell->caveats)));
@@ -74,7 +74,7 @@ static void add_group(struct verdict_table *view, const struct group *group)
     table_add_heading(view->table, group->label);
     size_t baselines = 0;
     for (size_t i = 0; i < group->cell_count; i++)
-        baselines += group->cells[i]->record->identity.arm == 0;
+        baselines += group->cells[i]->record->is_baseline;
     size_t next = 0;
     for (size_t i = 0; i < group->cell_count; i++) {
         size_t first = next;

@@ -3,9 +3,8 @@
 #include "harness/report/export/export.h"
 #include "harness/report/export/fields.h"
 #include "harness/report/render/document.h"
+#include "harness/report/render/figure.h"
 #include "harness/support/memory.h"
-
-#include <string.h>
 
 static const char *const leading_columns[] = {
     "run",
@@ -54,21 +53,6 @@ static struct words columns(void)
     words_add(&names, "replaced_acquisitions");
     words_add(&names, "native_acquisitions");
     return names;
-}
-
-/* A spreadsheet would run text that starts like a formula; an apostrophe keeps it text. */
-static void print_text(FILE *stream, const char *text)
-{
-    text = printable(text);
-    bool quoted = strpbrk(text, ",;\"") != NULL;
-    const char *first = text + strspn(text, " ");
-    fprintf(stream, "%s%s", quoted ? "\"" : "", *first && strchr("=+-@", *first) ? "'" : "");
-    for (; *text; text++) {
-        if (*text == '"')
-            fputc('"', stream);
-        fputc(*text, stream);
-    }
-    fputs(quoted ? "\"" : "", stream);
 }
 
 static struct value pairs_text(const struct named_values *list)
@@ -125,7 +109,7 @@ static void print_row(FILE *stream, const struct run_record *run, const char *pr
     for (size_t i = 0; i < names->count; i++) {
         struct value value = named_get(&row, names->items[i]);
         if (value.kind == VALUE_TEXT)
-            print_text(stream, value.text);
+            print_csv_text(stream, value.text);
         else if (value.kind != VALUE_UNKNOWN)
             fputs(value_text(value), stream);
         fputc(i + 1 < names->count ? ',' : '\n', stream);

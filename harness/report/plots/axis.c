@@ -23,12 +23,18 @@ void axis_include(struct plot_axis *axis, double value)
     axis->used = true;
 }
 
-void axis_add_tick(struct plot_axis *axis, double value, const char *text)
+const char *axis_tick_text(const struct plot_axis *axis, double value)
 {
     for (size_t i = 0; i < axis->tick_count; i++)
         if (axis->ticks[i].value == value)
-            return;
-    *APPEND(axis->ticks, axis->tick_count) = (struct tick){value, text};
+            return axis->ticks[i].text;
+    return "";
+}
+
+void axis_add_tick(struct plot_axis *axis, double value, const char *text)
+{
+    if (!*axis_tick_text(axis, value))
+        *APPEND(axis->ticks, axis->tick_count) = (struct tick){value, text};
 }
 
 static void add_round_tick(struct plot_axis *axis, double value)

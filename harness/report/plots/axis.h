@@ -1,4 +1,4 @@
-/* An axis maps values to positions from 0 to 1, so gnuplot never meets a range that it refuses. */
+/* An axis's range and ticks, settled here so that gnuplot never meets a range that it refuses. */
 #ifndef LOCKBENCH_HARNESS_REPORT_PLOTS_AXIS_H
 #define LOCKBENCH_HARNESS_REPORT_PLOTS_AXIS_H
 
@@ -26,6 +26,8 @@ struct plot_axis {
 /* False for NAN, infinities, and what a logarithmic axis has no place for. */
 bool axis_can_show(const struct plot_axis *axis, double value);
 void axis_include(struct plot_axis *axis, double value);
+/* Empty if no tick is there. */
+const char *axis_tick_text(const struct plot_axis *axis, double value);
 void axis_add_tick(struct plot_axis *axis, double value, const char *text);
 /* Fixes the range, with a margin at each end as a share of it, and the ticks. */
 void axis_settle(struct plot_axis *axis, double margin);

@@ -9,16 +9,18 @@
 
 enum {
     PANEL_PX = 270,
+    LEAST_PANEL_PX = 170,
+    LEAST_COLUMN_PX = 300,
     LEFT_PX = 84,
     RIGHT_PX = 16,
     TOP_PX = 2 * LINE_PX + 10,
     BOTTOM_PX = 48,
     KEY_PX = 34, /* of a legend's marker */
+    TICK_GAP_PX = 4,
     LONGEST_NAME = 52,
 };
 /* How far beyond the points an interval may stretch its axis. */
 #define WIDEST_STRETCH 2.0
-#define CLOSEST_TICKS 0.06
 
 /* Okabe and Ito's colours for colour-blind readers, without the yellow, which is faint on white. */
 static const char *const colours[COLOUR_COUNT] = {"#000000", "#d55e00", "#0072b2", "#009e73",
@@ -67,7 +69,7 @@ static double add_legend(struct script *script, const struct chart *chart)
             width_px =
                 fmax(width_px, KEY_PX + CHARACTER_PX * (double)character_count(shortened(
                                                            chart->series[i].label, LONGEST_NAME)));
-    size_t columns = (size_t)((FIGURE_WIDTH_PX - KEY_PX) / fmax(width_px, KEY_PX));
+    size_t columns = (size_t)(fmax(1, (figure_width_px() - KEY_PX) / fmax(width_px, KEY_PX)));
     size_t shown = 0;
     double y_px = 0;
     for (size_t i = 0; i < chart->series_count; i++) {
@@ -104,17 +106,27 @@ static void settle_axes(struct panel *panel, const struct chart *chart)
     axis_settle(&panel->y, 0.06);
 }
 
-static void add_ticks(struct script *script, const char *name, const struct plot_axis *axis)
+static void add_axis(struct script *script, const char *name, const struct plot_axis *axis,
+                     double length_px)
 {
+    fprintf(script->stream, "set %srange [%.9g:%.9g]\n%sset logscale %s\n", name, axis->low,
+            axis->high, axis->linear ? "un" : "", name);
+
     struct words ticks = {0};
+    bool *shown = KEEP(bool, axis->tick_count);
     for (size_t i = 0; i < axis->tick_count; i++) {
-        double position = axis_position(axis, axis->ticks[i].value);
-        bool crowded = position <= 0 || position >= 1;
-        for (size_t j = 0; j < i && !crowded; j++)
-            crowded = fabs(position - axis_position(axis, axis->ticks[j].value)) < CLOSEST_TICKS;
-        if (!crowded)
-            words_add(&ticks,
-                      keep_format("%s %.4f", script_text(script, axis->ticks[i].text), position));
+        const struct tick *tick = &axis->ticks[i];
+        double position = axis_position(axis, tick->value);
+        shown[i] = position > 0 && position < 1;
+        for (size_t j = 0; j < i && shown[i]; j++) {
+            double characters =
+                (double)(character_count(tick->text) + character_count(axis->ticks[j].text)) / 2;
+            shown[i] = !shown[j] ||
+                       fabs(position - axis_position(axis, axis->ticks[j].value)) * length_px >=
+                           (*name == 'x' ? characters * CHARACTER_PX + TICK_GAP_PX : FONT_PX);
+        }
+        if (shown[i])
+            words_add(&ticks, keep_format("%s %.9g", script_text(script, tick->text), tick->value));
     }
     if (ticks.count == 0)
         fprintf(script->stream, "unset %stics\n", name);
@@ -136,15 +148,15 @@ static void add_marks(struct script *script, const struct panel *panel)
     }
     if (isfinite(exceeds))
         fprintf(script->stream,
-                "set object rect from %.4f,0 to 1,1 behind fc rgb '#f3eee2' fs solid noborder\n"
-                "set label %s at 1,1 right offset -0.3,0.45 font ',11' tc rgb '#6b5d3a'\n",
+                "set object rect from graph %.4f,0 to graph 1,1 behind fc rgb '#f3eee2' fs solid "
+                "noborder\n"
+                "set label %s at graph 1,1 right offset -0.3,0.45 font ',11' tc rgb '#6b5d3a'\n",
                 fits > 0 ? axis_position(&panel->x, sqrt(fits * exceeds)) : 0,
                 script_text(script, "workers > CPUs"));
-    if (panel->reference_y != 0) {
-        double y = axis_position(&panel->y, panel->reference_y);
-        fprintf(script->stream, "set arrow from 0,%.4f to 1,%.4f nohead back lc rgb '#555555'\n", y,
-                y);
-    }
+    if (panel->reference_y != 0)
+        fprintf(script->stream,
+                "set arrow from graph 0, first %g rto graph 1,0 nohead back lc rgb '#555555'\n",
+                panel->reference_y);
 }
 
 static double dodge_of(const struct chart *chart, const struct panel *panel, size_t series)
@@ -168,40 +180,53 @@ static int by_x(const void *left, const void *right)
     return (a->x > b->x) - (a->x < b->x);
 }
 
-/* The columns are x, y, the interval's start and length, and whether the point is hollow. */
+/* The expression for x, moved by that share of the axis. */
+static const char *dodged_x(const struct plot_axis *axis, double dodge)
+{
+    return dodge == 0     ? "1"
+           : axis->linear ? keep_format("($1 + %.6g)", dodge * (axis->high - axis->low))
+                          : keep_format("($1 * %.6g)", pow(axis->high / axis->low, dodge));
+}
+
 static void add_series(struct script *script, struct words *clauses, const struct chart *chart,
                        const struct panel *panel, size_t number)
 {
     const struct series *series = &chart->series[number];
-    double dodge = dodge_of(chart, panel, number);
     size_t counts[2] = {0}; /* filled, hollow */
     bool has_intervals = false;
-    fprintf(script->stream, "$s%zu << END\n", number);
+    size_t first = script->row_count;
     for (const struct plot_point *at = panel->points; at < panel->points + panel->point_count;
          at++) {
         if (at->series != number)
             continue;
-        double low = axis_position(&panel->y, isnan(at->low) ? at->y : at->low);
-        double high = axis_position(&panel->y, isnan(at->low) ? at->y : at->high);
-        fprintf(script->stream, "%.4f %.4f %.4f %.4f %d\n", axis_position(&panel->x, at->x) + dodge,
-                axis_position(&panel->y, at->y), low, high - low, at->hollow);
+        const struct named_value row[] = {
+            {"x", number_value(at->x)},
+            {"y", number_value(at->y)},
+            {"low", number_value(at->low)},
+            {"high", number_value(at->high)},
+            {"hollow", integer_value(at->hollow)},
+            {"series", text_value(series->label)},
+            {"panel", text_value(panel->title)},
+            {"x_label", text_value(axis_tick_text(&panel->x, at->x))}};
+        script_add_row(script, row, COUNT_OF(row));
         counts[at->hollow]++;
         has_intervals |= !isnan(at->low);
     }
-    fputs("END\n", script->stream);
-    size_t count = counts[0] + counts[1];
-    if (chart->joined && count > 1)
-        words_add(clauses, keep_format("$s%zu using 1:2 with lines lw %g lc rgb '%s'", number,
+    /* Row 0 is the heading. */
+    const char *rows = keep_format("data every ::%zu::%zu using %s", first + 1, script->row_count,
+                                   dodged_x(&panel->x, dodge_of(chart, panel, number)));
+    if (chart->joined && counts[0] + counts[1] > 1)
+        words_add(clauses, keep_format("%s:2 with lines lw %g lc rgb '%s'", rows,
                                        series->muted ? 1 : 1.4, colour_of(series)));
     if (has_intervals && !series->muted)
-        words_add(clauses,
-                  keep_format("$s%zu using 1:3:(0):4 with vectors nohead lw 1.4 lc rgb '%s'",
-                              number, colour_of(series)));
+        words_add(
+            clauses,
+            keep_format("%s:2:(within($3)):(within($4)) with yerrorbars pt -1 lw 1.4 lc rgb '%s'",
+                        rows, colour_of(series)));
     for (int hollow = 0; hollow < 2 && !series->muted; hollow++)
         if (counts[hollow] > 0)
-            words_add(clauses,
-                      keep_format("$s%zu using 1:($5 == %d ? $2 : NaN) with points %s", number,
-                                  hollow, marker_of(series, hollow, chart->dense ? 0.3 : 0.7)));
+            words_add(clauses, keep_format("%s:($5 == %d ? $2 : NaN) with points %s", rows, hollow,
+                                           marker_of(series, hollow, chart->dense ? 0.3 : 0.7)));
 }
 
 struct frame {
@@ -215,9 +240,11 @@ static void add_frame(struct script *script, const struct panel *panel, struct f
 {
     fprintf(script->stream,
             "set margins at screen %.5f, at screen %.5f, at screen %.5f, at screen %.5f\n",
-            frame.left_px / FIGURE_WIDTH_PX, frame.right_px / FIGURE_WIDTH_PX,
+            frame.left_px / figure_width_px(), frame.right_px / figure_width_px(),
             1 - frame.bottom_px / script->height_px, 1 - frame.top_px / script->height_px);
-    double title_px = frame.left_px - LEFT_PX + LINE_PX;
+    bool label_reaches_title = CHARACTER_PX * (double)character_count(panel->y.label) >
+                               frame.bottom_px - frame.top_px + 2 * LINE_PX;
+    double title_px = frame.left_px - LEFT_PX + LINE_PX * (1 + label_reaches_title);
     size_t room = (size_t)((frame.right_px - title_px) / CHARACTER_PX);
     const char *rest = panel->title;
     const char *space = character_count(rest) > room ? memrchr(rest, ' ', room) : NULL;
@@ -232,8 +259,8 @@ static void add_frame(struct script *script, const struct panel *panel, struct f
     script_label(script, panel->y.label, frame.left_px - LEFT_PX + LINE_PX,
                  (frame.top_px + frame.bottom_px) / 2,
                  "center rotate by 90 font ',12' tc rgb '#444444'");
-    add_ticks(script, "x", &panel->x);
-    add_ticks(script, "y", &panel->y);
+    add_axis(script, "x", &panel->x, frame.right_px - frame.left_px);
+    add_axis(script, "y", &panel->y, frame.bottom_px - frame.top_px);
 }
 
 static void add_panel(struct script *script, const struct chart *chart, struct panel panel,
@@ -245,13 +272,14 @@ static void add_panel(struct script *script, const struct chart *chart, struct p
     add_frame(script, &panel, frame);
     add_marks(script, &panel);
     struct words clauses = {0};
-    words_add(&clauses, "-1"); /* out of sight, so that a panel without points is still drawn */
+    words_add(&clauses, "NaN"); /* so that a panel without points is still drawn */
+    fprintf(script->stream, "bottom = %.9g\ntop = %.9g\n", panel.y.low, panel.y.high);
     for (int muted = 1; muted >= 0 && panel.point_count > 0; muted--)
         for (size_t i = 0; i < MIN(chart->series_count, MAX_SERIES); i++)
             if (chart->series[i].muted == muted)
                 add_series(script, &clauses, chart, &panel, i);
-    fprintf(script->stream, "plot %s\nunset label\nunset object\nunset arrow\n",
-            words_join(&clauses, ", "));
+    fprintf(script->stream, "plot %s\nunset label\nunset object\nunset arrow\nunset logscale\n\n",
+            words_join(&clauses, ", \\\n     "));
 }
 
 static bool shows_a_point(const struct chart *chart)
@@ -268,14 +296,20 @@ void draw_chart(struct figure_list *figures, const struct chart *chart, const ch
 {
     if (!figure_list_is_open(figures) || !shows_a_point(chart))
         return;
-    size_t columns = chart->stacked || chart->panel_count == 1 ? 1 : 2;
+    size_t columns =
+        chart->stacked || chart->panel_count == 1 || figure_width_px() < 2 * LEAST_COLUMN_PX ? 1
+                                                                                             : 2;
     size_t rows = (chart->panel_count + columns - 1) / columns;
     double legend_px = add_legend(NULL, chart);
-    double width_px = FIGURE_WIDTH_PX / (double)columns;
+    double width_px = figure_width_px() / (double)columns;
     double height_px = chart->panel_count == 1 ? PANEL_PX * 1.4 : PANEL_PX;
+    height_px = figure_height_px() > 0
+                    ? fmax((figure_height_px() - legend_px) / (double)rows, LEAST_PANEL_PX)
+                    : fmin(height_px, 0.75 * width_px);
     struct script script;
     script_begin(&script, legend_px + height_px * (double)rows);
-    fputs("set multiplot\nset xrange [0:1]\nset yrange [0:1]\nset samples 2\n"
+    fputs("set multiplot\nset samples 2\nunset errorbars\nset pointintervalbox 0\n"
+          "within(y) = y < bottom ? bottom : y > top ? top : y\n"
           "set border 3 lc rgb '#555555'\nset tics tc rgb '#222222' font ',12'\n"
           "set grid ytics back lt 1 lw 0.6 lc rgb '#e2e2e2'\n",
           script.stream);

@@ -10,13 +10,11 @@ bool figure_list_is_open(const struct figure_list *figures)
 void figure_list_draw(struct figure_list *figures, struct script *script, const char *kind,
                       const char *caption)
 {
-    const char *name = keep_format("%02zu-%s", figures->count + 1, kind);
-    const char *svg = script_run(script, name, &figures->problem);
-    if (!svg)
-        return;
     struct figure *figure = KEEP(struct figure, 1);
-    *figure =
-        (struct figure){name, keep_format("Figure %zu. %s", figures->count + 1, caption), svg};
+    figure->name = keep_format("%02zu-%s", figures->count + 1, kind);
+    figure->caption = keep_format("Figure %zu. %s", figures->count + 1, caption);
+    if (!script_run(script, figure, &figures->problem))
+        return;
     *APPEND(figures->items, figures->count) = figure;
     if (figures->count == MAX_FIGURES)
         error_set(&figures->problem, "a report holds at most %d", MAX_FIGURES);

@@ -67,6 +67,12 @@ static void add_row(struct map *map, const struct group *group)
         const char *text = isnan(share)   ? "\u00d7"
                            : share < 0.01 ? "<1"
                                           : keep_format("%.0f", share * 100);
+        const struct named_value row[] = {
+            {"setting", text_value(cell->setting_label)},
+            {"workers", integer_value(cell->record->identity.workers)},
+            {"arm", text_value(cell->arm_label)},
+            {"share_of_best", number_value(share)}};
+        script_add_row(&map->script, row, COUNT_OF(row));
         if (column < map->arms.count)
             add_box(map, LABEL_PX + map->column_px * (double)column, map->column_px, share, text);
     }
@@ -77,7 +83,7 @@ static void add_rows(struct map *map, const struct words *settings, size_t rows)
 {
     for (size_t i = 0; i < settings->count && rows > 1; i++) {
         script_label(&map->script,
-                     shortened(settings->items[i], (size_t)(FIGURE_WIDTH_PX / CHARACTER_PX)), 8,
+                     shortened(settings->items[i], (size_t)(figure_width_px() / CHARACTER_PX)), 8,
                      map->y_px + ROW_PX / 2.0 + 1, "left");
         map->y_px += ROW_PX;
         rows--;
@@ -96,8 +102,9 @@ static void add_scale(struct map *map)
     map->y_px += ROW_PX / 2.0;
     script_label(&map->script, "% of the best", LABEL_PX - 8, map->y_px + ROW_PX / 2.0,
                  "right font ',12'");
+    double box_px = fmin(30, (figure_width_px() - LABEL_PX - RIGHT_PX) / (SCALE_STEPS + 1));
     for (int step = 0; step <= SCALE_STEPS; step++)
-        add_box(map, LABEL_PX + 30 * step, 30, (double)step / SCALE_STEPS,
+        add_box(map, LABEL_PX + box_px * step, box_px, (double)step / SCALE_STEPS,
                 keep_format("%d", step * 100 / SCALE_STEPS));
 }
 
@@ -118,7 +125,7 @@ void plot_heat_map(struct figure_list *figures, const struct analysis *analysis)
     rows = MIN(rows, MOST_ROWS);
     map.arms.count = MIN(map.arms.count, MAX_SERIES);
     map.column_px =
-        fmin(WIDEST_COLUMN_PX, (FIGURE_WIDTH_PX - LABEL_PX - RIGHT_PX) / (double)map.arms.count);
+        fmin(WIDEST_COLUMN_PX, (figure_width_px() - LABEL_PX - RIGHT_PX) / (double)map.arms.count);
     double name_px = 0;
     for (size_t i = 0; i < map.arms.count; i++)
         name_px = fmax(name_px, CHARACTER_PX *
@@ -135,7 +142,8 @@ void plot_heat_map(struct figure_list *figures, const struct analysis *analysis)
     fputs("unset border\nunset tics\nset samples 2\nplot [0:1] [0:1] -1\n", map.script.stream);
     figure_list_draw(
         figures, &map.script, "heat-map",
-        keep_format("%s, so 100 is the best. These are estimates without intervals; "
+        keep_format("%s, so 100 is the best, and more is reached only by starving a worker. These "
+                    "are estimates without intervals; "
                     "\u00d7 is not ranked.%s",
                     meaning,
                     complete ? "" : " There is room only for the first rows and columns."));

@@ -1,5 +1,7 @@
 #include "harness/report/render/figure.h"
 
+#include "harness/report/render/document.h"
+
 #include <ctype.h>
 #include <stdbool.h>
 #include <string.h>
@@ -21,4 +23,18 @@ void print_markup_text(FILE *stream, const char *text)
         else
             fputc(*text, stream);
     }
+}
+
+void print_csv_text(FILE *stream, const char *text)
+{
+    text = printable(text);
+    bool quoted = strpbrk(text, ",;\"") != NULL;
+    const char *first = text + strspn(text, " ");
+    fprintf(stream, "%s%s", quoted ? "\"" : "", *first && strchr("=+-@", *first) ? "'" : "");
+    for (; *text; text++) {
+        if (*text == '"')
+            fputc('"', stream);
+        fputc(*text, stream);
+    }
+    fputs(quoted ? "\"" : "", stream);
 }

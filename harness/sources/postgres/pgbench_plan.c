@@ -4,6 +4,7 @@
 #include "harness/catalog/stand_ins.h"
 #include "harness/support/files.h"
 #include "harness/support/memory.h"
+#include "harness/support/names.h"
 #include "harness/support/quantity.h"
 
 #include <fnmatch.h>
@@ -132,7 +133,7 @@ static bool choose_recipe(struct server_recipe *recipe, const struct plan_cell *
     struct words labels = patch_labels(&patches);
     const char *patch = named_text(&cell->identity.params, "patch", NO_PATCH);
     size_t position = 0;
-    if (!words_choose(&labels, "patch", patch, &position, error))
+    if (!name_choose(&labels, "patch", patch, &position, error))
         return FAIL_WITHIN(error, "name patches with --patch");
     recipe->patch = patches.items[position];
     struct words label = {0};
@@ -225,7 +226,8 @@ static bool choose_script(struct pgbench_cell *own, const struct plan_cell *cell
     size_t position = 0;
     struct error unknown;
     own->script = named_text(&cell->identity.params, "script", "");
-    own->script_is_file = !words_choose(&names, "script", own->script, &position, &unknown);
+    own->script_is_file = !name_choose(&names, "script", own->script, &position, &unknown);
+    own->script = own->script_is_file ? own->script : names.items[position];
     return !own->script_is_file || access(own->script, R_OK) == 0 ||
            FAIL(error, "cannot read a file '%s', and as a name: %s", own->script, unknown.message);
 }

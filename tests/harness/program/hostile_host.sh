@@ -115,8 +115,8 @@ test_a_closed_pipe() {
     exec 4>pipe 3<&-
     harness "${small[@]}" --output=run.jsonl >&4 2>err || status=$?
     exec 4>&-
-    status_is 1 "$status"
-    says err 'standard output: Broken pipe'
+    status_is 141 "$status"
+    ! grep -i pipe err || fail "it complained"
     has_saved 2
     start "${endless[@]}" --output=pipe
     head -n 3 pipe >run.jsonl

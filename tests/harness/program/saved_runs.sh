@@ -169,6 +169,21 @@ test_windows_and_mail_change_nothing() {
     cmp expected out
 }
 
+test_the_order_and_layout_of_keys_change_nothing() {
+    local file format
+    for file in "$here"/../fixtures/*.jsonl; do
+        jq -cS . "$file" >sorted.jsonl
+        jq 'walk(if type == "object" then to_entries | reverse | from_entries else . end)' "$file" >reversed.jsonl
+        for format in csv json benchstat markdown; do
+            exits '0|3' report "$file" --format=$format --details
+            cmp out <(harness report sorted.jsonl --format=$format --details)
+            cmp out <(harness report reversed.jsonl --format=$format --details)
+        done
+    done
+    head -n -1 reversed.jsonl >cut.jsonl
+    refuses 'cut.jsonl:[0-9]+: the record that begins here never ends' report cut.jsonl
+}
+
 test_keys_from_a_later_release_are_kept() {
     jq -c '.novelty = [1]' "$fixture" >run.jsonl
     json report run.jsonl

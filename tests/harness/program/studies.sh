@@ -63,6 +63,37 @@ test_a_file_from_windows_plans_the_same() {
     cmp clean out
 }
 
+test_a_file_in_other_spellings_plans_the_same() {
+    printf '%s\n' 'question = Which?' 'primitive = ttas-isb, futex' 'workers = 1, 2, 3' 'rate = 1000000' \
+        'contended = on' 'wait-window = 1ms' 'set = prefault=off' >plain.study
+    printf '%s\n' 'Question = "Which?"' "PRIMITIVE = 'TTAS_ISB', 'Futex'" 'workers = "1-3"' 'rate = 1,000,000' \
+        'Contended = True' 'wait_window = “1 MS”' 'set = Prefault="no"' >typed.study
+    json study plain.study --dry-run
+    harness study typed.study --dry-run --format=json | cmp - out
+}
+
+# The last has 1,280 CPUs. Each line ends with counts that the sweep must take in.
+test_every_study_fits_every_host() {
+    local shape counts study
+    while IFS='|' read -r shape counts; do
+        export HWLOC_SYNTHETIC=$shape
+        for study in $(harness list --names=studies | grep -v postgres); do
+            json study "$study" --dry-run
+            says err "$study takes up to"
+            holds 'all(.cells[]; .duration_ns >= 20e6 and .runs >= 5)'
+        done
+        json study spin-delay --dry-run
+        holds "[$counts] - [.cells[].workers] == []"
+    done <<'END'
+pack:1 core:1 pu:1|2, 4
+pack:1 core:2 pu:2|2, 4, 16
+pack:1 l3:2 core:8 pu:1|2, 4, 8, 16
+pack:2 numa:1 l3:2 core:8 pu:2|2, 4, 8, 16, 32, 64
+pack:2 numa:1 l3:1 core:96 pu:1|2, 4, 8, 16, 32, 64, 96, 128, 192
+pack:8 numa:1 l3:1 core:80 pu:2|2, 16, 128, 160, 640, 1024, 1280
+END
+}
+
 test_mistakes_are_named_with_their_line() {
     local line message
     while IFS='|' read -r line message; do

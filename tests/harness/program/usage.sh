@@ -33,7 +33,7 @@ test_list_shows_every_name() {
     exits 0 list
     fits_a_mail
     for name in none $(harness list --names=primitives) $(harness list --names=workloads); do
-        grep -q "^$name " out || fail "$name is not listed"
+        grep -qE "^ *$name " out || fail "$name is not listed"
     done
     says out 'entries=1 .*disturb=none '
 }
@@ -84,18 +84,80 @@ refuses_each() {
 
 test_a_misspelt_name_gets_the_nearest() {
     refuses_each <<'END'
-mean 'ttas-isb'|--primitive=futex,ttas_isb
+mean 'ttas-isb'\?|--primitive=futex,ttas-ibs
+mean 'ttas-isb', 'ttas-nodelay', .* or 'ttas-backoff'|--primitive=ttas
+'maybe'; choose from off, on $|--set=prefault=maybe
+'--frobnicate'; see --help|--frobnicate
+mean '--workers'\?|--threads=2
+mean '--workers'\?|--clients=2
+mean '--workers'\?|-j 2
+mean '--budget' or '--duration'|--time=5
+mean '--primitive'\?|--lock=futex
 mean 'pgss'|--workload=pgs
 mean '--workers'|--worker=2
 mean 'entries'|--workload=pgss --set=entires=2
 belongs to pgss|--set=entries=2
 mean 'scatter'|--pin=scater
-mean 'thread'|--isolation=threads
+mean 'thread'|--isolation=thraed
 mean 'json'|--format=jsno
 mean 'p99'|--metric=p90
 mean 'hold'|--compare=hodl
 mean 'report'|reprot
 END
+}
+
+# Each line is what was typed, and the plain spelling that must give the same plan.
+test_ordinary_spellings_plan_the_same() {
+    local typed plain
+    while IFS='|' read -r typed plain; do
+        read -ra typed <<<"$typed"
+        read -ra plain <<<"$plain"
+        json --dry-run "${plain[@]}"
+        jq -c .cells out >plain
+        json --dry-run "${typed[@]}"
+        holds --slurpfile plain plain '.cells == $plain[0]'
+    done <<'END'
+--rate=1,000,000|--rate=1000000
+--rate=250,000|--rate=250000
+--rate=100k,1.1M|--rate=100000,1100000
+--think=1,500ns|--think=1500ns
+--think=0,500ns|--think=0 --think=500ns
+--workers=1,024|--workers=1024
+--workers=2,192|--workers=2 --workers=192
+--workers=1-3,2X|--workers=1,2,3,2x
+--runs=1,000|--runs=1000
+--workload=pgss --set=entries=4,096|--workload=pgss --set=entries=4096
+--workload=pgss --set=entries=1,100|--workload=pgss --set=entries=1 --set=entries=100
+--Workload=PGSS --SET=Track-Planning=Yes,false|--workload=pgss --set=track_planning=on,off
+--primitive=TTAS_ISB,Futex --isolation=Threads|--primitive=ttas-isb,futex --isolation=thread
+--primitive=ALL --wait_window=1MS|--primitive=all --wait-window=1ms
+--duration=1sec --budget=1h --hold=2microseconds|--duration=1s --budget=60min --hold=2us
+--hold=0,1us --compare=HOLD --details=no|--hold=0,1us --compare=hold
+END
+    exits 0 REPORT "$fixture" --format=markdown
+    harness report "$fixture" --format=MD | cmp - out
+}
+
+test_digits_that_could_be_one_number_or_two_are_a_question() {
+    refuses_each <<'END'
+Write 2500 or '2, 500'|--rate=2,500
+Write 100200 or '100, 200'|--rate=100,200
+Write 2500 or '2, 500'|--workload=pgss --set=entries=2,500
+thousands separators|--rate=1,000,2,000
+END
+    json --dry-run --primitive=futex --workers=1 '--rate=2, 500, 1,000'
+    holds '[.cells[].params.rate] == [2, 500, 1000]'
+}
+
+test_each_command_has_help_with_only_its_options() {
+    local command
+    for command in list report study check doctor profile; do
+        exits 0 "$command" --help
+        says out "^Usage: [^ ]+ \\[OPTION...\\] $command"
+        ! grep -e --window-scale out || fail "$command shows the options of a run"
+        harness help "$command" | cmp - out
+    done
+    says out --prepare
 }
 
 test_absurd_numbers_are_refused() {

@@ -1,5 +1,6 @@
 /* Times, numbers and lists, as typed and as shown. */
 #include "harness/support/memory.h"
+#include "harness/support/names.h"
 #include "harness/support/quantity.h"
 #include "harness/support/words.h"
 #include "tests/support/suite.h"
@@ -106,7 +107,7 @@ static void a_misspelt_name_gets_the_nearest(void)
     static const char *const cases[][2] = {
         {"ftuex", "mean 'futex'"}, {"TTAS-ISB", "mean 'ttas-isb'"}, {"tas_isb", "mean 'tas-isb'"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        CU_ASSERT_FALSE(words_choose(&names, "lock", cases[i][0], &(size_t){0}, &error));
+        CU_ASSERT_FALSE(name_choose(&names, "lock", cases[i][0], &(size_t){0}, &error));
         CU_ASSERT_PTR_NOT_NULL(strstr(error.message, cases[i][1]));
     }
 }

@@ -22,7 +22,8 @@ static void prepare(const char *isolation, const char *duration)
 {
     struct words arguments = words_of((const char *const[]){
         "--primitive=futex", "--workers=3", "--warmup=0", "--wait-window=10ms", "--deadline=50ms",
-        keep_format("--isolation=%s", isolation), keep_format("--duration=%s", duration), NULL});
+        "--set=inlining=off", keep_format("--isolation=%s", isolation),
+        keep_format("--duration=%s", duration), NULL});
     struct request request = request_empty(trial_sources);
     struct plan plan;
     struct error error;
