@@ -233,7 +233,8 @@ bool invocation_request(const struct invocation *invocation, struct request *req
         const struct given_option *option = &invocation->options[i];
         if (!option->shapes_plan)
             continue;
-        const char *value = standard_spelling(option->name, option->value, error);
+        const char *value = standard_spelling(option->name, option->value,
+                                              option_value(invocation, "compare"), error);
         if (!value)
             return FAIL_WITHIN(error, "--%s", option->name);
         if (!request_set(request, option->name, value, error))

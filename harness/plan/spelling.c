@@ -30,11 +30,11 @@ static const char *replaced_commas(const char *text, const char *replacement)
 
 /*
  * Digits in threes are one number wherever they can be no list. Where they can be either, the user
- * is asked, except of the usual sweeps of a count, such as 1,100 and 2,192 workers.
+ * is asked, except of the usual sweeps of a count, such as 1,100, and where a list is expected.
  * `param` is NULL for an option that takes one value.
  */
-static const char *without_separators(const struct lb_param *param, const char *text,
-                                      struct error *error)
+static const char *without_separators(const struct lb_param *param, bool list_expected,
+                                      const char *text, struct error *error)
 {
     if (!matches("^[1-9][0-9]{0,2}(,[0-9]{3})+([^0-9,][^,]*)?$", text)) {
         if (!matches("^[1-9][^,]*(,[^,]*)*,0[0-9]{2}([^0-9]|$)", text))
@@ -47,10 +47,9 @@ static const char *without_separators(const struct lb_param *param, const char *
         return number;
     union lb_value value;
     struct error too_large;
-    bool is_usual_sweep = strcmp(param->name, "workers") == 0 ||
-                          (strcmp(param->name, "rate") != 0 &&
-                           matches("^[0-9]+(,(100|128|256|512))+$|^[0-9]+0(,[1-9][05]0)+$", text));
-    if (is_usual_sweep || !param_parse(param, number, &value, &too_large))
+    bool is_usual_sweep = strcmp(param->name, "rate") != 0 &&
+                          matches("^[0-9]+(,(100|128|256|512))+$|^[0-9]+0(,[1-9][05]0)+$", text);
+    if (list_expected || is_usual_sweep || !param_parse(param, number, &value, &too_large))
         return text;
     error_set(error, "is %s one number or a list? Write %s or '%s'", text, number,
               replaced_commas(text, ", "));
@@ -58,15 +57,15 @@ static const char *without_separators(const struct lb_param *param, const char *
 }
 
 /* A comma with a space after it always ends an item. */
-static const char *spelled_numbers(const struct lb_param *param, const char *typed,
-                                   struct error *error)
+static const char *spelled_numbers(const struct lb_param *param, bool list_expected,
+                                   const char *typed, struct error *error)
 {
     struct words pieces = {0};
     for (char *rest = keep_text(typed); rest;) {
         char *piece = rest;
         if ((rest = strstr(rest, ", ")))
             *rest++ = '\0';
-        const char *spelled = without_separators(param, unquoted(piece), error);
+        const char *spelled = without_separators(param, list_expected, unquoted(piece), error);
         if (!spelled)
             return NULL;
         words_add(&pieces, spelled);
@@ -91,6 +90,7 @@ struct known {
     struct words axes;
     const struct lb_param **params;
     size_t param_count;
+    const char *compared;
 };
 
 static void add_params(struct known *known, const struct lb_param *params)
@@ -129,13 +129,13 @@ static const char *spelled_values(const struct known *known, const char *name, c
         if (strcmp(param->name, name) != 0)
             continue;
         if (param->type != LB_PARAM_CHOICE)
-            return spelled_numbers(param, typed, error);
+            return spelled_numbers(param, names_match(name, known->compared), typed, error);
         struct words own = words_of(param->choices);
         words_add_all(&choices, &own);
     }
     /* A server's own settings have no table. */
     return choices.count > 0     ? spelled_names(&choices, typed)
-           : strstr(typed, ",0") ? spelled_numbers(NULL, typed, error)
+           : strstr(typed, ",0") ? spelled_numbers(NULL, false, typed, error)
                                  : typed;
 }
 
@@ -148,12 +148,14 @@ static const char *spelled_setting(const struct known *known, const char *typed,
     return !list ? typed : values ? keep_format("%s=%s", name, values) : NULL;
 }
 
-const char *standard_spelling(const char *option, const char *typed, struct error *error)
+const char *standard_spelling(const char *option, const char *typed, const char *compared,
+                              struct error *error)
 {
     static const struct lb_param workers = {"workers", .type = LB_PARAM_INTEGER};
     struct words single_numbers =
         WORDS("runs", "seed", "duration", "warmup", "wait-window", "deadline", "budget");
     struct known known = known_names();
+    known.compared = compared ?: "";
     if (strcmp(option, "primitive") == 0)
         return spelled_names(&known.primitives, typed);
     if (strcmp(option, "workload") == 0)
@@ -161,10 +163,11 @@ const char *standard_spelling(const char *option, const char *typed, struct erro
     if (strcmp(option, "compare") == 0)
         return name_among(&known.axes, typed);
     if (strcmp(option, "workers") == 0)
-        return spelled_numbers(&workers, typed, error);
+        return spelled_numbers(&workers, true, typed, error);
     if (strcmp(option, "set") == 0)
         return spelled_setting(&known, typed, error);
     if (param_find(condition_params, option))
         return spelled_values(&known, option, typed, error);
-    return words_contain(&single_numbers, option) ? without_separators(NULL, typed, error) : typed;
+    return words_contain(&single_numbers, option) ? without_separators(NULL, false, typed, error)
+                                                  : typed;
 }

@@ -7,7 +7,11 @@
 
 #include "harness/support/error.h"
 
-/* NULL if it could mean two things. What is unknown or malformed is left for the plan to refuse. */
-const char *standard_spelling(const char *option, const char *typed, struct error *error);
+/*
+ * NULL if it could mean two things. What is unknown or malformed is left for the plan to refuse.
+ * `compared` is the axis that must have several values, if that is known.
+ */
+const char *standard_spelling(const char *option, const char *typed, const char *compared,
+                              struct error *error);
 
 #endif

@@ -117,7 +117,9 @@ static bool set_in_part(struct study_part *part, const char *key, const char *te
     for (size_t i = 0; i < PART_SWITCH_COUNT; i++)
         if (strcmp(key, part_switch_names[i]) == 0)
             return set_switch(&part->switches[i], key, text, error);
-    if (!(text = standard_spelling(key, text, error)))
+    const char *compared =
+        request_option(&(struct request){.arguments = part->arguments}, "compare");
+    if (!(text = standard_spelling(key, text, compared, error)))
         return FAIL_WITHIN(error, "%s", key);
     words_add(&part->arguments, keep_format("--%s=%s", key, text));
     struct request trial = request_empty(NULL);

@@ -38,7 +38,7 @@ static void times_are_read_in_every_unit(void)
 static void bad_times_are_refused_with_the_reason(void)
 {
     static const char *const cases[][2] = {
-        {"5", "needs a unit"},      {"5m", "needs a unit"},   {"1,5ms", "needs a unit"},
+        {"5", "needs a unit"},      {"5mss", "needs a unit"}, {"1,5ms", "needs a unit"},
         {"", "not a time"},         {"ms", "not a time"},     {"nans", "not a time"},
         {"infs", "not a time"},     {"0x10ns", "not a time"}, {"-1ns", "out of range"},
         {"1e999s", "out of range"}, {"61s", "out of range"},  {"0.4ns", "less than a nanosecond"},
@@ -55,8 +55,10 @@ static void whole_numbers_are_decimal_and_bounded(void)
     CU_ASSERT(parse_integer("010", 1, 10, &value, &error) && value == 10);
     CU_ASSERT(parse_integer("9223372036854775807", 0, INT64_MAX, &value, &error) &&
               value == INT64_MAX);
+    CU_ASSERT(parse_integer("1.1K", 0, INT64_MAX, &value, &error) && value == 1100);
+    CU_ASSERT(parse_integer("1e3", 0, INT64_MAX, &value, &error) && value == 1000);
     static const char *const bad[] = {
-        "", " 1", "1.0", "1e3", "0x1", "1k", "-1", "9223372036854775808",
+        "", " 1", "1.5", "1e30", "0x1", "1.0001k", "1kk", "-1", "9223372036854775808",
     };
     for (size_t i = 0; i < COUNT_OF(bad); i++)
         CU_ASSERT_FALSE(parse_integer(bad[i], 0, INT64_MAX, &value, &error));
@@ -104,8 +106,10 @@ static void lists_lose_their_spaces_and_have_no_gaps(void)
 static void a_misspelt_name_gets_the_nearest(void)
 {
     struct words names = words_of((const char *const[]){"futex", "tas-isb", "ttas-isb", NULL});
-    static const char *const cases[][2] = {
-        {"ftuex", "mean 'futex'"}, {"TTAS-ISB", "mean 'ttas-isb'"}, {"tas_isb", "mean 'tas-isb'"}};
+    static const char *const cases[][2] = {{"ftuex", "mean 'futex'"},
+                                           {"TTAS", "mean 'ttas-isb'?"},
+                                           {"tas_ibs", "mean 'tas-isb'?"},
+                                           {"ticket", "'ticket'; choose from"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         CU_ASSERT_FALSE(name_choose(&names, "lock", cases[i][0], &(size_t){0}, &error));
         CU_ASSERT_PTR_NOT_NULL(strstr(error.message, cases[i][1]));
