@@ -19,8 +19,9 @@
  * holds nobody up for longer than that.
  *
  * It sleeps on a futex if the count of releases stands still, and sooner the more often spinning
- * has been in vain. A release wakes two sleepers, and each wakes two more once it has had the lock.
- * One at a time starves the last of a long queue; all at once, they preempt the next holder.
+ * has been in vain. A release wakes one sleeper, which wakes the next once it has had the lock.
+ * That would starve the last of a long queue, so two are woken if a waiter has asked. More, or two
+ * every time, only preempt the next holder.
  *
  * spin_park_static_lock and spin_park_static_unlock are a faster pair for a lock that is never
  * freed while in use, to be used in place of all the others but spin_park_trylock. That unlock is a
@@ -51,7 +52,7 @@ enum {
     SPIN_PARK_STUCK_NS = 100000,  /* a holder this slow has probably lost its CPU */
     SPIN_PARK_FOLLOW_NS = 2000,   /* the same, when others have already concluded so */
     SPIN_PARK_MISS_NS = 1000000,  /* how soon the static form makes good a missed wake-up */
-    SPIN_PARK_WAKE_COUNT = 2,
+
     SPIN_PARK_POLLS_PER_CLOCK = 32,
     SPIN_PARK_WAITS_PER_CLOCK = 16,
     SPIN_PARK_LOCKS_LEARNT = 8,
@@ -382,7 +383,7 @@ static __attribute__((noinline, unused)) bool spin_park_wake(spin_park *lock, ui
 {
     bool waking = flags & (SPIN_PARK_SLEEPERS | SPIN_PARK_RELAY);
     if (waking)
-        spin_park_futex(lock, FUTEX_WAKE, SPIN_PARK_WAKE_COUNT, NULL);
+        spin_park_futex(lock, FUTEX_WAKE, flags & SPIN_PARK_ASKED ? 2 : 1, NULL);
     return waking;
 }
 

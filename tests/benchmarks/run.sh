@@ -198,8 +198,54 @@ programs() {
     each_program every_lock_in
 }
 
+# pick WORD...: one of them, into $picked. A subshell would not advance the generator.
+pick() {
+    shift $((RANDOM % $#))
+    picked=$1
+}
+
+# random_setting: options, into the array `setting`.
+random_setting() {
+    local draw words
+    pick short short short pgss pgss queue
+    setting=(--workload="$picked")
+    local draws=('workers 2 2 2 3 4 8 16' 'think 0 20ns 50ns 100ns 150ns 200ns 300ns 500ns 2us')
+    case $picked in
+    short) draws+=('set=hold 0 0 50ns 200ns 1us' 'set=locks 1 1 2 4 16' 'set=lines 1 1 2 4') ;;
+    pgss) draws+=('set=entries 1 1 4 16') ;;
+    esac
+    for draw in "${draws[@]}"; do
+        read -ra words <<<"$draw"
+        pick "${words[@]:1}"
+        setting+=("--${words[0]}=$picked")
+    done
+}
+
+# Threads, so that nsync, Abseil and oneTBB take part. Tune with a SEED other than the one reported.
+spin_park() {
+    local setting
+    RANDOM=${SEED:-2026}
+    for _ in $(seq "${SETTINGS:-40}"); do
+        random_setting
+        "$build/bin/harness" --primitive="spin-park,ttas-isb,futex-spin,${RIVALS:-all}" "${setting[@]}" \
+            --isolation=thread --runs=8 --duration=20ms --format=json 2>/dev/null |
+            jq -c --arg setting "${setting[*]}" '{$setting, cells, comparisons}'
+    done | tee "${KEEP:-/dev/null}" | jq -rs -f "$(dirname "$0")/spin_park.jq"
+}
+
+spin_park_in() {
+    harness --primitive=native,spin-park --runs=60 --format=json -- "${@:2}" |
+        query 'overall | "\($name), spin-park over native: \(estimate)"' --arg name "$1"
+}
+
+spin_park_programs() {
+    each_program spin_park_in
+    spin_park_in 'sysbench mutex' sysbench mutex --threads=4 --mutex-num=1 --mutex-locks=200000 \
+        --mutex-loops=50 run
+}
+
 all=(inlined twin overhead memory controls one_second gate repeats report concurrency_kit
-    replacement program_costs programs)
+    replacement program_costs programs spin_park spin_park_programs)
 chosen=("${@:2}")
 ((${#chosen[@]})) || chosen=("${all[@]}")
 for benchmark in "${chosen[@]}"; do
