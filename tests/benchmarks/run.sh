@@ -97,7 +97,7 @@ one_second() {
 gate() {
     local root steps
     root=$(dirname "$0")/../..
-    for steps in 0 "${PLANTED_STEPS:-2}"; do
+    for steps in 0 "${PLANTED_STEPS:-8}"; do
         cc -O2 -falign-functions=64 -shared -fPIC -I "$root" -DEXTRA_STEPS="$steps" \
             -o "$scratch/new.so" "$root/tests/plugins/tunable_lock.c"
         ((steps)) || cp "$scratch/new.so" "$scratch/old.so"

@@ -8,7 +8,7 @@ test_every_second_lock() {
     for name in $(harness list --names=primitives | awk -v share="$SHARE" 'NR % 2 == share'); do
         json check --primitive="$name"
         holds '.checks[] | select(.name == "explore")
-               | (.status == "pass") != (.primitive | test("^(pthread|ck-|ttas-(urcu|wfe)|nsync|absl|tbb)"))'
+               | (.status == "pass") != (.primitive | test("^(pthread|ck-|ttas-(urcu|wfe)|nsync|abseil|tbb)"))'
     done
 }
 

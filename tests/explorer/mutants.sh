@@ -11,11 +11,12 @@ explore_edited() {
     sed -i -E "${@:3}" "primitives/$2"
     ! cmp -s "primitives/$2" "$root/primitives/$2" || fail "the edit of $2 changes nothing: ${*:3}"
     source=$(grep -rlE --include='*.c' "lb_primitive $1_primitive =|VARIANT\($1," primitives)
-        sed -i -E '/LB_PRIMITIVE_HEADER|_COMMON|_VARIANT/,$s/\.name = "/&edited-/; s/BRIEF_SPIN_PARAMS\("[0-9]*"\)/BRIEF_SPIN_PARAMS("2")/
+    sed -i -E '/LB_PRIMITIVE_HEADER|_COMMON|_VARIANT/,$s/\.name = "/&edited-/; s/BRIEF_SPIN_PARAMS\("[0-9]*"\)/BRIEF_SPIN_PARAMS("2")/
         s/default_text = "(1000|65536|64)"/default_text = "2"/' "$source"
-{
+    {
         echo "#include \"$source\""
         [[ $source != */lwlock/* ]] || echo '#include "primitives/lwlock/wait_list.c"'
+        [[ $source != */bravo.c ]] || echo '#include "primitives/lwlock/lwlock.c"'
         [[ $source != */spinlock/* ]] || echo '#include "primitives/spinlock/tuned_delay.c"'
         [[ $source != */*lock/* ]] || echo '#include "primitives/spinlock/spin_delay.c"'
         [[ $source != */spinlock/* ]] || echo "#include \"primitives/arch/$(uname -m)/arch.c\""
