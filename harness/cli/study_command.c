@@ -5,7 +5,6 @@
 #include "harness/study/study_run.h"
 #include "harness/support/memory.h"
 #include "harness/support/names.h"
-#include "harness/support/quantity.h"
 
 #include <string.h>
 #include <sys/param.h>
@@ -167,9 +166,11 @@ int study_command(const struct invocation *invocation, struct error *error)
     for (size_t i = 0; i < batch.design_count; i++) {
         struct study_design *design = &batch.designs[i];
         fputs(i > 0 ? "\n\n" : "", stdout);
+        fflush(stdout);
         if (design->overrides->budget_ns == AUTOMATIC)
-            fprintf(stderr, "harness: %s takes up to %s on this host; --budget changes that\n",
-                    design->study->name, format_exact_time(design->budget_ns));
+            fprintf(stderr,
+                    "harness: %s takes up to %.3g min on this host; --budget changes that\n",
+                    design->study->name, (double)design->budget_ns / 60e9);
         if (dry_run)
             batch.presentation.view.format->preview(design->plans, design->plan_count, stdout);
         int status = dry_run ? EXIT_DONE : run_study(&batch, design, error);

@@ -38,6 +38,7 @@ add_executable(frozen_layout layout.c)
 set_target_properties(frozen_layout PROPERTIES INCLUDE_DIRECTORIES ${frozen})
 
 add_plugin(broken_lock ${PROJECT_SOURCE_DIR} broken_lock.c)
+add_plugin(backward_clock ${PROJECT_SOURCE_DIR} backward_clock.c)
 add_plugin(coarse_clock ${PROJECT_SOURCE_DIR} coarse_clock.c)
 add_plugin(forgetful_lock ${PROJECT_SOURCE_DIR} forgetful_lock.c)
 foreach(pauses IN ITEMS 0 2000)

@@ -55,6 +55,31 @@ test_a_lock_that_never_wakes_its_waiters_is_broken_and_never_ranked() {
     done
 }
 
+test_a_clock_that_steps_back_spoils_no_record() {
+    LD_PRELOAD=$plugins/backward_clock.so json --primitive=ttas-isb,spin-park --workload=all --workers=2 \
+        --hold=0,1us --duration=2ms --runs=4 --deadline=60s
+    holds 'all(.trials[]; .status == "ok" and .seconds > 0 and (.wait_ns.max // 0) < 60e9)'
+}
+
+test_a_run_says_how_its_locks_were_reached() {
+    local dispatch='[.trials[].dispatch] | unique'
+    json --plugin="$checkout/docs/examples/example_lock.c" --primitive=futex,example-lock --workers=1 "${brief[@]}"
+    holds "$dispatch"' == ["inlined"]'
+    json --plugin="$plugins/frozen_examples.so" --primitive=futex,example-lock --workers=1 "${brief[@]}"
+    holds "$dispatch"' == ["calls"]'
+    json --primitive=futex --workers=1 --set=inlining=on,off --compare=inlining "${brief[@]}"
+    holds "$dispatch"' == ["calls", "inlined"]'
+}
+
+test_a_librarys_mutex_runs_only_in_threads() {
+    local lock
+    for lock in nsync abseil tbb; do
+        refuses 'thread' --primitive=$lock
+        json --primitive=$lock --isolation=thread --workers=3 "${brief[@]}"
+        holds '.cells[0].status == "ok"'
+    done
+}
+
 test_a_coarse_clock_gives_no_verdict_on_waits() {
     LD_PRELOAD=$plugins/coarse_clock.so json --primitive=ttas-isb,futex --workers=1 --metric=p99 \
         --think=1us "${ample[@]}"

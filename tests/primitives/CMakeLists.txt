@@ -1,7 +1,7 @@
 add_library(primitive_rig STATIC rig.c)
 target_link_libraries(primitive_rig PUBLIC lockbench_check test_support)
 
-foreach(subject IN ITEMS conformance descriptor lwlock pthread_mutex spin_park spinlock)
+foreach(subject IN ITEMS conformance descriptor lwlock pthread_mutex queue_order spin_park spinlock)
   lockbench_unit_test(primitive_${subject} SOURCES test_${subject}.c LIBRARIES primitive_rig)
 endforeach()
 

@@ -50,11 +50,11 @@ bool figure_size_set(const char *text, struct error *error)
     double height = 0;
     double width_unit_px = 0;
     const char *rest = scan_length(text, &width, &width_unit_px);
-    double height_unit_px = width_unit_px ?: 1;
+    double height_unit_px = width_unit_px > 0 ? width_unit_px : 1;
     bool has_height = *rest == 'x' || *rest == 'X';
     if (has_height)
         rest = scan_length(rest + 1, &height, &height_unit_px);
-    width_px = round(width * (width_unit_px ?: height_unit_px));
+    width_px = round(width * (width_unit_px > 0 ? width_unit_px : height_unit_px));
     height_px = round(height * height_unit_px);
     if (*rest || !(width > 0))
         return FAIL(error, "'%s' is not a size, such as 3.3x2.4in, 8.5cm or 600x400px", text);

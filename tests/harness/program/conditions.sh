@@ -121,6 +121,20 @@ check_scheduling() {
     ends 143
 }
 
+test_an_inherited_policy_is_reset_and_recorded() {
+    local program=(chrt --batch 0 nice -n 2 "${program[@]}")
+    json --primitive=futex --workers=1 "${brief[@]}"
+    says err 'policy, batch, was reset'
+    holds '.context.scheduling | .inherited_policy == "batch" and .workers_policy == "other" and .nice >= 2'
+}
+
+test_a_trial_records_its_conditions_as_they_were() {
+    json --primitive=futex --workers=1,2x --hold=10us --set=numa_memory=first,interleave \
+        --set=hardware_counters=off "${ample[@]}"
+    holds 'all(.trials[]; .cycles == null and .measures.hold_achieved_ns > 0 and has("memory_nodes"))'
+    holds 'all(.cells[]; .oversubscribed == (.workers > 1))'
+}
+
 test_workers_keep_normal_scheduling_and_the_users_niceness() {
     check_scheduling 3
     check_scheduling -1
