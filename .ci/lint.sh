@@ -28,7 +28,7 @@ tidy() {
 
 sources \( -name '*.[ch]' -o -name '*.cc' \) | xargs -0 clang-format --dry-run --Werror || status=1
 scripts | xargs -0 shellcheck --external-sources --source-path=SCRIPTDIR || status=1
-sources -name '*.c' ! -path 'primitives/arch/*' | tidy -p "$build" || status=1
+sources \( -name '*.c' -o -name '*.cc' \) ! -path 'primitives/arch/*' | tidy -p "$build" || status=1
 for folder in primitives/arch/*/; do
     target=$(basename "$folder")-linux-gnu
     sources -name '*.c' -path "$folder*" |

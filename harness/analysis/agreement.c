@@ -192,7 +192,7 @@ struct matches matches_of(const struct run_set *runs)
             size_t baseline = cell_positions[i][row->baseline - analysis->cells];
             size_t contender = cell_positions[i][row->contender - analysis->cells];
             size_t position = number_of(&positions, keep_format("%zu %zu", baseline, contender));
-            if (position == matches.count) {
+            if (position >= matches.count) {
                 const struct cell_summary *labelled = matches.cells[contender].labelled;
 
                 *APPEND(matches.items, matches.count) = (struct match){

@@ -15,7 +15,7 @@ struct questions questions_of(const struct analysis *analysis)
             continue;
         struct words arms = arm_labels_of(&part->analysis);
         size_t position = number_of(&arm_lists, words_join(&arms, "\n"));
-        bool first = position == questions.count;
+        bool first = position >= questions.count;
         if (first)
             APPEND(questions.items, questions.count)->analysis =
                 (struct analysis){.cells = analysis->cells, .regimes = analysis->regimes};

@@ -27,7 +27,7 @@ static bool keep_locks(struct run_record *run, const struct words *typed, struct
             return true;
         if (!name_choose(&present, "lock", typed->items[i], &position, error))
             return FAIL_WITHIN(error, "--primitive: %s", run->name);
-        words_add_once(&chosen, present.items[position]);
+        words_add_once(&chosen, name_among(&present, typed->items[i]));
     }
     if (chosen.count == 0 || chosen.count == present.count)
         return true;
@@ -52,7 +52,7 @@ static bool choose_baseline(const struct run_record *run, const char **name, str
     size_t position = 0;
     if (!name_choose(&arms, "arm", *name, &position, error))
         return FAIL_WITHIN(error, "--baseline: %s", run->name);
-    *name = arms.items[position];
+    *name = name_among(&arms, *name);
     return true;
 }
 

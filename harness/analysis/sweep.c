@@ -35,7 +35,7 @@ struct standings standings_of(const struct analysis *analysis, const char *part)
         struct standing fresh = {.baseline = comparison->baseline->arm_label,
                                  .contender = comparison->contender->arm_label};
         size_t position = number_of(&pairs, keep_format("%s\n%s", fresh.baseline, fresh.contender));
-        if (position == standings.count)
+        if (position >= standings.count)
             *APPEND(standings.items, standings.count) = fresh;
         enter(&standings.items[position], comparison, analysis->run->metric);
     }

@@ -104,7 +104,7 @@ static bool choose_rounds(struct plan *plan, int64_t round_ns, struct error *err
                           : (int64_t)fmin(fmax((double)request->default_budget_ns, least_s * 1e9),
                                           LONGEST_BUDGET_NS);
     plan->runs = (uint32_t)MIN(plan->budget_ns / round_ns,
-                               (int64_t)(plan_most_trials(plan) / plan->cell_count));
+                               (int64_t)(plan_most_trials(plan) / MAX(plan->cell_count, 1)));
     /* A study answers for the budgets of its parts. */
     plan->runs = MAX(plan->runs, request->part != NULL);
     return plan->runs > 0 ||

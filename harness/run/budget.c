@@ -55,7 +55,7 @@ static void add_groups(struct budget *budget, struct trial_runner *runner)
     const struct plan *plan = runner->plan;
     size_t first = budget->group_count;
     for (size_t i = 0; i < plan->cell_count; i++) {
-        if (first + plan->cells[i].group == budget->group_count)
+        if (first + plan->cells[i].group >= budget->group_count)
             *APPEND(budget->groups, budget->group_count) =
                 (struct cell_group){.runner = runner, .look = 1, .need = NEED_VERDICT, .weight = 1};
         struct cell_group *group = &budget->groups[first + plan->cells[i].group];

@@ -86,7 +86,7 @@ static size_t position_of(const struct named_values *list, const char *name)
 void named_set(struct named_values *list, const char *name, struct value value)
 {
     size_t position = position_of(list, name);
-    if (position == list->count)
+    if (position >= list->count)
         APPEND(list->items, list->count)->name = name;
     list->items[position].value = value;
 }

@@ -23,7 +23,7 @@ static const struct lb_primitive library_lock = {
     .capabilities = COMMON,
 #endif
     .lock_size = LIBRARY_LOCK_BYTES,
-    .lock_alignment = LIBRARY_LOCK_BYTES < 8 ? LIBRARY_LOCK_BYTES : 8,
+    .lock_alignment = LIBRARY_LOCK_BYTES == 1 ? 1 : 8,
     .init = library_init,
     .acquire = library_acquire,
     .release = library_release,

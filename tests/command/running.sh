@@ -3,7 +3,7 @@
 # shellcheck disable=SC2016 # the dollars in single quotes are the command's
 # shellcheck source=tests/harness/program/library.sh
 source "$(dirname "$0")/../harness/program/library.sh"
-locks=(--primitive=native,futex)
+locks=('--primitive=native,futex')
 
 test_a_score_is_the_last_match_and_has_a_direction() {
     local script='"$0"; echo "rate: 7"; [ -z "$LOCKBENCH_CONTROL" ] && echo "rate: 1,000" || echo "rate: 2,000" >&2'

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # harness check as a user runs it.
+# shellcheck disable=SC2016 # jq has variables of its own
 # shellcheck source=tests/harness/program/library.sh
 source "$(dirname "$0")/../harness/program/library.sh"
 locks=$here/../../explorer/locks

@@ -31,8 +31,10 @@ target_compile_definitions(test_plugins_loader PRIVATE BLANK_PLUGIN="$<TARGET_FI
 add_dependencies(test_plugins_loader blank)
 
 # Never edit frozen/: it is what the first release had, and what users have built on.
+set(examples ${PROJECT_SOURCE_DIR}/docs/examples)
 set(frozen ${CMAKE_CURRENT_SOURCE_DIR}/frozen)
 add_plugin(frozen_examples ${frozen} ${frozen}/example_lock.c ${frozen}/example_workload.c)
+add_plugin(examples ${PROJECT_SOURCE_DIR} ${examples}/example_lock.c ${examples}/example_workload.c)
 add_executable(current_layout layout.c)
 add_executable(frozen_layout layout.c)
 set_target_properties(frozen_layout PROPERTIES INCLUDE_DIRECTORIES ${frozen})

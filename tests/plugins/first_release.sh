@@ -33,11 +33,11 @@ test_its_options_and_names_remain() {
 }
 
 test_its_keys_and_columns_remain() {
-    local keys='[paths | map(strings) | join(".")] | unique[]'
+    local paths='[paths | map(strings) | join(".")] | unique[]'
     json report "$fixture"
-    jq -r "$keys" out | sort >keys
+    jq -r "$paths" out | sort >keys
     json --primitive=ttas-isb,futex --workload=all --workers=1,2 "${brief[@]}"
-    jq -r "$keys" out | sort >live-keys
+    jq -r "$paths" out | sort >live-keys
     [[ -z $(comm -23 "$frozen/keys.txt" keys) ]] || fail "gone: $(comm -23 "$frozen/keys.txt" keys)"
     ! grep -E '^(trials|context)\.[a-z_]+$' "$frozen/keys.txt" | comm -23 - live-keys | grep . ||
         fail "a new run lacks these"

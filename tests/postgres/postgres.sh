@@ -204,7 +204,7 @@ case_pgbench_settings() {
     needs_server
     local cpu
     cpu=$(sed -n 's/^Cpus_allowed_list:\s*\([0-9]*\).*/\1/p' /proc/self/status)
-    echo "SELECT 1 / (current_setting('pg_stat_statements.track_planning', true) = 'on' IS TRUE
+    printf '%s\n' "SELECT 1 / (current_setting('pg_stat_statements.track_planning', true) = 'on' IS TRUE
         AND current_setting('work_mem') = '7MB' AND count(*) = 2
         AND pg_read_file('/proc/self/status') ~ 'allowed_list.\s*$cpu\n')::int FROM pgbench_branches;" >check.sql
     exits 2 "${pgbench[@]}" --set=script=check.sql --set=scale=2 --set=protocol=prepared --workers=1 \

@@ -1,5 +1,6 @@
 #!/bin/bash
 # source.sh HARNESS SOURCE: real builds, which take too long for CI. Run nothing else meanwhile.
+# shellcheck disable=SC2016 # jq has variables of its own
 # shellcheck source-path=SCRIPTDIR
 source=$(readlink -f "$2")
 set -- "$1"

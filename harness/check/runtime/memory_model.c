@@ -322,7 +322,8 @@ static void replace(const struct span *span, uint64_t old, uint64_t new, memory_
          name_of((uintptr_t)span->access.address), name_of(old),
          name_of(low_bytes(new, span->access.size)), order_name(order), staleness(back));
     write_span(span, new, order, true);
-    for (unsigned i = 0; span->locations[0]->is_piece && i < WORD_BYTES; i++) {
+    for (unsigned i = 0; span->locations[0] && span->locations[0]->is_piece && i < WORD_BYTES;
+         i++) {
         struct location *other = word_locations(span->access.address)[i];
         if (other && other->is_piece)
             touch(&other->values[other->count - 1], memory_order_relaxed);

@@ -258,7 +258,7 @@ HOOK(void, run, const char *path, struct exploration *request)
     while (program.workers < EXPLORED_WORKERS && request->scenario.scripts[program.workers])
         program.workers++;
     program.started = program.workers;
-    for (const char *letter = request->scenario.scripts[0]; *letter; letter++)
+    for (const char *letter = request->scenario.scripts[0]; letter && *letter; letter++)
         program.started -= *letter == '+';
     lay_out();
     private_open(module, &own, sizeof own);

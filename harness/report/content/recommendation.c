@@ -37,7 +37,8 @@ static struct record record_against(const struct question *question, const char 
         record.settings++;
         if (record.verdicts[row.verdict]++ == 0 && row.verdict == VERDICT_FASTER)
             record.least = record.most = row;
-        if (row.verdict == VERDICT_FASTER && lead_in(&row) < lead_in(&record.least))
+        if (row.verdict == VERDICT_FASTER && record.least.contender &&
+            lead_in(&row) < lead_in(&record.least))
             record.least = row;
         if (row.verdict == VERDICT_FASTER && lead_in(&row) > lead_in(&record.most))
             record.most = row;

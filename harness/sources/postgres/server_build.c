@@ -14,7 +14,7 @@
 
 #include "server_build_texts.inc"
 
-#define BUILD_DEADLINE_NS (4 * 3600 * NS_PER_S)
+#define BUILD_DEADLINE_NS (NS_PER_S * 3600 * 4)
 
 static const char *const variants[] = {"native",       "tas-isb",    "tas-nodelay", "ttas-isb",
                                        "ttas-nodelay", "ttas-yield", "ttas-wfe",    "ttas-sb",
@@ -28,7 +28,7 @@ static bool is_patched(const struct server_recipe *recipe)
 bool recipe_check(const struct server_recipe *recipe, struct error *error)
 {
     struct words names = words_of(variants);
-    struct stat file;
+    struct stat file = {0};
     if (!words_contain(&names, recipe->variant))
         return FAIL(error, "a server can be built only with %s; for another lock, write a --patch",
                     words_in_prose(&names, "or"));

@@ -151,8 +151,8 @@ static struct outcome outcome_of(const char *name, method *judge)
                 struct estimate ratio = judge(logs);
                 winners += has_winner(&ratio);
                 covering += log(ratio.low) <= effects[i] && effects[i] <= log(ratio.high);
-                outcome.rounds +=
-                    (double)ratio.count / (RUNS * NOISE_COUNT * (double)COUNT_OF(effects));
+                size_t effect_count = COUNT_OF(effects);
+                outcome.rounds += (double)ratio.count / (RUNS * NOISE_COUNT * (double)effect_count);
             }
             outcome.false_winners = fmax(outcome.false_winners, i == 0 ? winners / RUNS : 0);
             outcome.coverage = fmin(outcome.coverage, covering / RUNS);

@@ -12,12 +12,13 @@
 #define THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 
-#define EACH_REAL_FUNCTION(X)                                                                      \
-    X(mutex_lock)                                                                                  \
-    X(mutex_trylock) X(mutex_clocklock) X(mutex_unlock) X(mutex_destroy) X(rwlock_rdlock)          \
-        X(rwlock_tryrdlock) X(rwlock_clockrdlock) X(rwlock_wrlock) X(rwlock_trywrlock)             \
-            X(rwlock_clockwrlock) X(rwlock_unlock) X(cond_wait) X(cond_timedwait)                  \
-                X(cond_clockwait) X(cond_signal) X(cond_broadcast)
+/* clang-format off */
+#define EACH_REAL_FUNCTION(X) \
+    X(mutex_lock) X(mutex_trylock) X(mutex_clocklock) X(mutex_unlock) X(mutex_destroy) \
+    X(rwlock_rdlock) X(rwlock_tryrdlock) X(rwlock_clockrdlock) \
+    X(rwlock_wrlock) X(rwlock_trywrlock) X(rwlock_clockwrlock) X(rwlock_unlock) \
+    X(cond_wait) X(cond_timedwait) X(cond_clockwait) X(cond_signal) X(cond_broadcast)
+/* clang-format on */
 
 /* The C library's own. */
 struct real_functions {
@@ -45,19 +46,20 @@ int real_acquire(void *lock, enum lock_mode mode, struct patience patience);
 
 /* Defines every function that acquires, in terms of acquire(lock, mode, patience). */
 #define INTERPOSE_ACQUIRING(type, mode, acquire, lock, trylock, timedlock, clocklock)              \
-    INTERPOSED int lock(type *object)                                                              \
+    INTERPOSED int lock(__typeof__(type) *object)                                                  \
     {                                                                                              \
         return acquire(object, mode, FOR_EVER);                                                    \
     }                                                                                              \
-    INTERPOSED int trylock(type *object)                                                           \
+    INTERPOSED int trylock(__typeof__(type) *object)                                               \
     {                                                                                              \
         return acquire(object, mode, NOT_AT_ALL);                                                  \
     }                                                                                              \
-    INTERPOSED int timedlock(type *object, const struct timespec *until)                           \
+    INTERPOSED int timedlock(__typeof__(type) *object, const struct timespec *until)               \
     {                                                                                              \
         return acquire(object, mode, UNTIL(CLOCK_REALTIME, until));                                \
     }                                                                                              \
-    INTERPOSED int clocklock(type *object, clockid_t clock, const struct timespec *until)          \
+    INTERPOSED int clocklock(__typeof__(type) *object, clockid_t clock,                            \
+                             const struct timespec *until)                                         \
     {                                                                                              \
         return acquire(object, mode, UNTIL(clock, until));                                         \
     }                                                                                              \

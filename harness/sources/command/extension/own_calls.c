@@ -3,8 +3,8 @@
 #include "harness/sources/command/extension/attach.h"
 
 #define FORWARD(name, type)                                                                        \
-    int __wrap_pthread_##name(type *object);                                                       \
-    int __wrap_pthread_##name(type *object)                                                        \
+    int __wrap_pthread_##name(__typeof__(type) *object);                                           \
+    int __wrap_pthread_##name(__typeof__(type) *object)                                            \
     {                                                                                              \
         return real.name(object);                                                                  \
     }

@@ -157,7 +157,7 @@ static struct profile_entry *enter(uintptr_t key, bool is_place, void *caller, u
 static struct profile_entry *entry_for(const void *lock, void *caller, bool contended)
 {
     struct profile_entry *place =
-        enter((uintptr_t)caller, true, caller, 7) ?: enter(ANY_PLACE, true, caller, 8);
+        enter((uintptr_t)caller, true, caller, 7) ?: enter(ANY_PLACE, true, caller, 8) ?: slot_of(ANY_PLACE);
     if (!contended && place->locks_entered >= LOCKS_ENTERED_AT_A_PLACE)
         return place;
     place->locks_entered++;
