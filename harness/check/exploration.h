@@ -8,10 +8,12 @@ enum { EXPLORED_WORKERS = 4, SCHEDULE_STEPS = 120, STEP_BYTES = 112, SENTENCE_BY
 
 /*
  * Each worker follows a script of letters:
- *   W R   acquire the lock, exclusively or shared      T   try it, and if refused skip the next u
- *   u     release it                                   f   free it, if this worker was its last
- * user B b   acquire and release a second lock            m   wait until two readers have been
- * inside
+ *   W R   acquire the lock, exclusively or shared
+ *   T     try it, and if refused skip the next u
+ *   u     release it
+ *   f     free it, if this worker was its last user
+ *   B b   acquire and release a second lock
+ *   m     wait until two readers have been inside
  *   +     start the next worker, and wait until nobody else can move
  */
 struct scenario {

@@ -21,8 +21,8 @@ static void mark_sweep(bool *wanted, const struct topology *topology)
     struct topology_level *levels = NULL;
     size_t level_count = topology_levels(topology, &levels);
     for (size_t i = 0; i < level_count; i++) {
-        uint32_t size = MAX(1, MIN(levels[i].cpu_count, cpus));
-        for (uint32_t count = size; count <= (cpus / size <= MOST_MULTIPLES ? cpus : size);
+        uint32_t size = MIN(levels[i].cpu_count, cpus);
+        for (uint32_t count = size; count <= (cpus < size * (MOST_MULTIPLES + 1) ? cpus : size);
              count += size)
             wanted[count] = true;
     }

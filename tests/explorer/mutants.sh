@@ -6,7 +6,7 @@ root=$(cd "$here/../../.." && pwd)
 
 # explore_edited SYMBOL FILE SED-ARGUMENT...: prints what is found in that lock once the file is edited.
 explore_edited() {
-    local source beneath=
+    local source
     rm -rf primitives && cp -r "$root/primitives" .
     sed -i -E "${@:3}" "primitives/$2"
     ! cmp -s "primitives/$2" "$root/primitives/$2" || fail "the edit of $2 changes nothing: ${*:3}"
@@ -16,11 +16,12 @@ explore_edited() {
     {
         echo "#include \"$source\""
         [[ $source != */lwlock/* ]] || echo '#include "primitives/lwlock/wait_list.c"'
+        # The lock beneath bravo has functions of the same names.
+        [[ $1 != bravo ]] || sed -E 's/ ((try_)?acquire|release)(_shared)?([(,])/ beneath_\1\3\4/' primitives/lwlock/lwlock.c
         [[ $source != */spinlock/* ]] || echo '#include "primitives/spinlock/tuned_delay.c"'
         [[ $source != */*lock/* ]] || echo '#include "primitives/spinlock/spin_delay.c"'
         [[ $source != */spinlock/* ]] || echo "#include \"primitives/arch/$(uname -m)/arch.c\""
         echo "LB_EXPORT_PRIMITIVES(&$1_primitive);"
     } >edited.c
-    [[ $1 != bravo ]] || beneath=primitives/lwlock/lwlock.c
-    harness edited.c "$beneath -w -O0 -fvisibility=hidden -I. -Iprimitives/arch/$(uname -m) -include $root/tests/explorer/weaker.h"
+    harness edited.c "-w -O0 -fvisibility=hidden -I. -Iprimitives/arch/$(uname -m) -include $root/tests/explorer/weaker.h"
 }

@@ -35,12 +35,12 @@ static struct record record_against(const struct question *question, const char 
             continue;
         struct comparison row = compare_cells(analysis, group, other, own, NULL);
         record.settings++;
-        if (record.verdicts[row.verdict]++ == 0 && row.verdict == VERDICT_FASTER)
-            record.least = record.most = row;
-        if (row.verdict == VERDICT_FASTER && record.least.contender &&
-            lead_in(&row) < lead_in(&record.least))
+        record.verdicts[row.verdict]++;
+        if (row.verdict != VERDICT_FASTER || !row.contender)
+            continue;
+        if (!record.least.contender || lead_in(&row) < lead_in(&record.least))
             record.least = row;
-        if (row.verdict == VERDICT_FASTER && lead_in(&row) > lead_in(&record.most))
+        if (!record.most.contender || lead_in(&row) > lead_in(&record.most))
             record.most = row;
     }
     return record;
