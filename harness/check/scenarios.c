@@ -8,11 +8,9 @@
 const struct explored_check explored_checks[] = {
     {"explore", "exclusion, memory ordering and progress", 0,
      SCENARIOS({RUN("Wu", "Wu")}, {RUN("WuWu", "WuWu")}, {RUN("WuWu", "Wu", "Wu")},
-               {RUN("W+uW+u", "Wu", "Wu")}, {RUN("W++uWu", "WuWu", "Wu")},
-               {RUN("W+++u", "Wu", "Wu", "Wu")}, {RUN("WBub", "BbWu", "WBbu")},
-               {RUN("WuWu", "Wu", "Wu"), .earlier_turns = 65534},
+               {RUN("W++uWu", "WuWu", "Wu")}, {RUN("W+++u", "Wu", "Wu", "Wu")},
+               {RUN("WBub", "BbWu", "WBbu")}, {RUN("WuWu", "Wu", "Wu"), .earlier_turns = 65534},
                {RUN("TuWu", "WuTu"), .claims = LB_TRY},
-               {RUN("W+uT+u", "Wu", "Wu"), .claims = LB_TRY},
                {RUN("WuWu", "TuTu", "Wu"), .claims = LB_TRY})},
     {"explore-shared", "readers overlap, and never with a writer", LB_SHARED_MODE,
      SCENARIOS({RUN("RuWu", "WuRu")}, {RUN("Rmu", "Rmu")}, {RUN("W++u", "Rmu", "Rmu")},

@@ -148,11 +148,14 @@ static bool set(struct parser *parser, const char *key, const char *text, struct
 
 static bool parse_line(void *state, const struct text_line *line, struct error *error)
 {
-    if (*line->text == '#')
+    /* Mail and web pages leave no-break spaces. */
+    for (char *space; (space = strstr(line->text, "\u00a0"));)
+        *(char *)memmove(space, space + 1, strlen(space)) = ' ';
+    char *text = trim(line->text);
+    if (*text == '#' || !*text)
         return true;
-    if (*line->text == '[')
-        return begin_part(state, line, error);
-    char *text = line->text;
+    if (*text == '[')
+        return begin_part(state, &(struct text_line){.text = text, .number = line->number}, error);
     const char *key = trim(strsep(&text, "="));
     if (!text || !*key || !*trim(text))
         return FAIL(error, "expected KEY = VALUE, [PART] or a # comment");

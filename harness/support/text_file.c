@@ -18,8 +18,11 @@ static size_t next_line(FILE *stream, char *buffer)
 {
     size_t length = 0;
     int byte = 0;
-    while (byte != '\n' && length <= MAX_LINE_BYTES && (byte = getc_unlocked(stream)) != EOF)
+    while (byte != '\n' && length <= MAX_LINE_BYTES && (byte = getc_unlocked(stream)) != EOF) {
         buffer[length++] = (char)byte;
+        if (byte == '\r' && ungetc(getc_unlocked(stream), stream) != '\n')
+            break;
+    }
     buffer[length] = '\0';
     return length;
 }
@@ -31,7 +34,7 @@ static bool clean_line(char *buffer, size_t length, struct text_line *line, stru
                            "saved as UTF-16, save it as UTF-8)");
     if (length > MAX_LINE_BYTES)
         return FAIL(error, "the line is longer than the limit of %d bytes", MAX_LINE_BYTES);
-    line->terminated = buffer[length - 1] == '\n';
+    line->terminated = strchr("\r\n", buffer[length - 1]) != NULL;
     if (strncmp(buffer, byte_order_mark, strlen(byte_order_mark)) == 0)
         buffer += strlen(byte_order_mark);
     line->text = trim(buffer);

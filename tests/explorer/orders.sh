@@ -19,6 +19,9 @@ weakenings_of() {
 # weaken FILE SYMBOL...: a weakening is named by its function, and its place among that function's.
 weaken() {
     local line order weaker function last='' place symbol name found wrong=0
+    # A lock that failed as it stands would have every weakening found.
+    found=$(explore_edited "$2" "$1" '1s,^,/**/,')
+    [[ $found == passed ]] || fail "$1 unchanged: $found"
     while IFS=: read -r line order; do
         function=$(head -n "$line" "$root/primitives/$1" | grep -E '^[a-z].*\(' | tail -n 1 | sed -E 's/__attribute__\(\([^)]*\)\)//; s/\(.*//; s/.*[ *]//')
         [[ $function == "$last" ]] || place=0 last=$function

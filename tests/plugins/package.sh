@@ -20,6 +20,12 @@ test_the_package_is_complete_and_stands_alone() {
     exits 0 report run.jsonl
     says out 'ttas-isb'
     exits 0 study spin-delay --dry-run
+    json --primitive=native,futex --runs=2 -- "$BUILD/tests/command/known_locks"
+    holds '.cells[1].replaced_acquisitions > 0'
+    json --workload=pgbench --workers=1 --runs=1 --duration=50ms
+    holds '.cells[0].ops_per_second > 0'
+    json check --primitive=ticket
+    holds 'any(.checks[]; .name == "explore" and .status == "pass")'
 
     exits 0 --help
     zcat -f root/usr/share/man/man1/harness.1* | sed 's/\\-/-/g' >manual

@@ -104,7 +104,7 @@ static struct rivals meet_rivals(struct answer *answer, const struct question *q
         struct record record = strcmp(order.items[i], choice) == 0
                                    ? (struct record){0}
                                    : record_against(question, choice, order.items[i]);
-        if (record.verdicts[VERDICT_FASTER] > 0 && rivals.beaten_count++ < most_told)
+        if (record.least.contender && record.most.contender && rivals.beaten_count++ < most_told)
             words_add(&rivals.beaten,
                       win_phrase(answer, &record, rivals.beaten_count == 1 && most_told > 1));
         else if (record.settings > 0 &&

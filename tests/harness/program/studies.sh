@@ -61,6 +61,9 @@ test_a_file_from_windows_plans_the_same() {
     { printf '\xef\xbb\xbf' && sed 's/$/ \r/' mine.study; } >windows.study
     json study windows.study --dry-run
     cmp clean out
+    sed 's/ /\xc2\xa0/g; s/^/\xc2\xa0/' mine.study | tr '\n' '\r' >pasted.study
+    json study pasted.study --dry-run
+    cmp clean out
 }
 
 test_a_file_in_other_spellings_plans_the_same() {

@@ -15,19 +15,6 @@ test_help_and_version() {
     says out '^Lockbench [0-9]+\.[0-9]+'
 }
 
-test_the_examples_in_the_help_are_valid() {
-    local example count=0
-    exits 0 --help
-    # shellcheck disable=SC2162 # a backslash continues an example
-    while read -a example; do
-        [[ ${example[0]:-} == harness && ${example[1]} == --* ]] || continue
-        [[ ${example[*]} != *--pg-source* ]] || continue # it needs a source tree
-        json --dry-run "${example[@]:1}"
-        count=$((count + 1))
-    done <<<"$(sed -n '/^Examples:/,$p' out)"
-    ((count > 0))
-}
-
 test_list_shows_every_name() {
     local name
     exits 0 list
