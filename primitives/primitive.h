@@ -211,16 +211,21 @@ static inline __attribute__((always_inline)) void lb_run_loop(struct lb_loop loo
                                                               lb_lock_operation *acquire,
                                                               lb_lock_operation *release)
 {
-    for (uint64_t operations = atomic_load_explicit(loop.operations, memory_order_relaxed);;) {
+    uint64_t before = atomic_load_explicit(loop.operations, memory_order_relaxed);
+    for (uint64_t done = 0;;) {
         acquire(loop.lock, loop.context, loop.node);
         uint64_t incremented = *loop.counter + 1;
         if (has_hooks && loop.hold)
             loop.hold(loop.worker);
         *loop.counter = incremented;
         release(loop.lock, loop.context, loop.node);
-        if (atomic_load_explicit(loop.phase, memory_order_relaxed) != loop.current)
+        if (atomic_load_explicit(loop.phase, memory_order_relaxed) != loop.current) {
+            atomic_store_explicit(loop.operations, before + done, memory_order_relaxed);
             return;
-        atomic_store_explicit(loop.operations, ++operations, memory_order_relaxed);
+        }
+        /* The next atomic would wait for this store. One who looks meanwhile errs by under 0.1%. */
+        if (++done % 64 == 0 || done < 65536 || has_hooks)
+            atomic_store_explicit(loop.operations, before + done, memory_order_relaxed);
         if (has_hooks && loop.think)
             loop.think(loop.worker);
     }

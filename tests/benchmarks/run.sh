@@ -191,7 +191,7 @@ program_costs() {
 every_lock_in() {
     { "$build/bin/harness" --primitive=all --runs=4 --deadline=3s --format=json -- "${@:2}" || (($? == 2)); } |
         query '(.cells[] | select(.status != "ok") | "\($name), \(.primitive): \(.status)"),
-               (overall | select(.ratio) | "\($name), \(.contender): \(estimate)")' --arg name "$1"
+               (overall | select(.low) | "\($name), \(.contender): \(estimate)")' --arg name "$1"
 }
 
 programs() {
