@@ -23,6 +23,12 @@ test_it_says_which_lock_and_by_how_much() {
            best: ["b"], starving: []}] and (.answer.text | startswith("Use b"))'
 }
 
+test_a_range_has_one_unit() {
+    made_up run.jsonl '{parts: [{workers: [2, 8], speeds: {a: [4, 4], b: [6, 12], c: [5, 10]}}]}'
+    answers 40
+    says answer 'beats a by 1\.50 to 3\.0 times in both settings .*, and c by 20% in both'
+}
+
 test_it_says_where_that_stops_being_true() {
     made_up run.jsonl '{parts: [{workers: [1, 2, 8], speeds: {a: [4, 5, 4], b: [4, 4, 12]}}]}'
     answers 40

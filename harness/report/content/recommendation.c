@@ -51,11 +51,15 @@ static const char *lead_of(const struct comparison *row)
     return lead_phrase(lead_in(row), row->contender->run->metric);
 }
 
-/* "12% to 85%", "2.6 to 4.5 times" */
-static const char *lead_range(const char *low, const char *high)
+/* Both ends in one unit: "12% to 85%", "1.12 to 4.5 times". */
+static const char *lead_range(double low, double high, const struct metric *metric)
 {
-    return keep_format("%.*s to %s", (int)(strchr(high, ' ') ? strcspn(low, " ") : strlen(low)),
-                       low, high);
+    const char *to = lead_phrase(high, metric);
+    const char *from = lead_phrase(low, metric);
+    if (strchr(to, '%'))
+        return keep_format("%s to %s", from, to);
+    return strchr(from, '%') ? keep_format("%.2f to %s", low, to)
+                             : keep_format("%.*s to %s", (int)strcspn(from, " "), from, to);
 }
 
 static const char *lead_with_interval(const struct comparison *row)
@@ -63,7 +67,7 @@ static const char *lead_with_interval(const struct comparison *row)
     const struct metric *metric = row->contender->run->metric;
     struct estimate lead = advantage_of(row->ratio, metric);
     return keep_format("%s (95%% interval %s)", lead_of(row),
-                       lead_range(lead_phrase(lead.low, metric), lead_phrase(lead.high, metric)));
+                       lead_range(lead.low, lead.high, metric));
 }
 
 /* "futex by 12% to 85% in 4 of 6 settings" */
@@ -76,9 +80,10 @@ static const char *win_phrase(struct answer *answer, const struct record *record
         return keep_format("%s by %s%s", record->rival,
                            in_full ? lead_with_interval(most) : lead_of(most),
                            in_full ? keep_format(" on %s", place_of(most->contender)) : "");
-    const char *size = strcmp(lead_of(&record->least), lead_of(most)) == 0
-                           ? lead_of(most)
-                           : lead_range(lead_of(&record->least), lead_of(most));
+    const char *size =
+        strcmp(lead_of(&record->least), lead_of(most)) == 0
+            ? lead_of(most)
+            : lead_range(lead_in(&record->least), lead_in(most), most->contender->run->metric);
     const char *where = wins < record->settings ? keep_format("%zu of %zu", wins, record->settings)
                         : wins == 2             ? "both"
                                                 : keep_format("all %zu", wins);
@@ -208,8 +213,7 @@ void add_recommendation(struct answer *answer, const struct question *question,
                       keep_format("%zu more", rivals.beaten_count - rivals.beaten.count));
         answer_add(answer, importance, "%s %s: in %s it beats %s.", opening, choice->label,
                    analysis->run->metric->phrase,
-                   rivals.beaten.count > 2 ? words_join(&rivals.beaten, "; ")
-                                           : words_in_prose(&rivals.beaten, "and"));
+                   words_join(&rivals.beaten, rivals.beaten.count > 2 ? "; " : ", and "));
         words_add_all(&rivals.equivalent, &rivals.undecided);
         if (rivals.equivalent.count > 0)
             answer_add(answer, alone ? IMPORTANT : OPTIONAL, "%s cannot be told from it.",
