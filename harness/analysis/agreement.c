@@ -85,9 +85,8 @@ static enum agreement agreement_of(const struct match *match, size_t run_count)
 
 static struct named_values lasting_facts(const struct run_record *run)
 {
-    /* These differ between any two runs, even on one host. */
-    static const char *const incidental[] = {"date", "command_line", "seed", "busy_*",
-                                             "clock.re*_ns"};
+    /* These differ between any two runs, even on one host: every time in a context is measured. */
+    static const char *const incidental[] = {"date", "command_line", "seed", "*_ns", "*_ns.*"};
     struct named_values facts = {0};
     for (size_t i = 0; i < run->context.count; i++) {
         bool lasting = true;

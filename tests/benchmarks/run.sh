@@ -88,9 +88,9 @@ tally() {
 
 one_second() {
     for _ in $(seq 10); do
-        harness --primitive=ttas-isb --workload=pgss --workers=2 --compare=think --think=200ns,400ns \
+        harness --primitive=ttas-isb --workload=pgss --workers=2 --compare=think --think=1us,1.3us \
             --budget=1s --format=json | query overall
-    done | tally 'think=400ns against 200ns in one second'
+    done | tally 'think=1.3us against 1us in one second'
 }
 
 # The job in docs/plugins.md, on builds of a lock that add so many steps to each release.
@@ -122,7 +122,7 @@ repeats() {
     done
     for pair in "${!pairs[@]}"; do
         "$build/bin/harness" report "$scratch/$pair"-*.jsonl --format=json |
-            query '.matches[].pooled | "\($pair): \(.containing) of 20 contain \(estimate)"' \
+            query '.matches[].pooled | "\($pair): \(.containing) of \(.runs | length) contain \(estimate)"' \
                 --arg pair "${pairs[pair]}"
     done
 }

@@ -19,6 +19,10 @@ test_a_score_is_the_last_match_and_has_a_direction() {
     holds '.answer.settings[0].best == ["native"]'
 }
 
+test_a_repeated_run_can_be_pooled() {
+    repeats_alike "${locks[@]}" --runs=1 -- "$PROGRAMS/known_locks"
+}
+
 test_workers_are_filled_in_and_prepare_comes_first() {
     json "${locks[@]}" --runs=2 --workers=1,3 --prepare='echo prepare >>log' -- sh -c 'echo "$0" >>log' 'n={workers};$(x)'
     [[ $(paste -d ' ' - - <log | sort | uniq -c | tr -s ' ') == $' 4 prepare n=1;$(x)\n 4 prepare n=3;$(x)' ]] || fail "$(cat log)"

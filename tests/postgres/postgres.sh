@@ -191,6 +191,9 @@ case_pgbench() {
     head -n 6 run.jsonl >part.jsonl
     exits 0 --resume=part.jsonl --format=json
     jq -e .complete said
+    exits 0 "${pgbench[@]}" --workers=1 --pg-config=pg_config,pg_config --output=again.jsonl
+    exits 0 report run.jsonl again.jsonl --format=json
+    jq -e '.context_differences == {}' said
     # A transaction of known length: the count and the latency must both show it.
     printf '\xef\xbb\xbf\\set pause 0.02\r\nSELECT pg_sleep(:pause);\r\n' >slow.sql
     exits 0 "${pgbench[@]}" --set=script=slow.sql --workers=2 --duration=1s --output=run.jsonl --overwrite

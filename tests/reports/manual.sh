@@ -8,7 +8,7 @@ checkout=$(cd "$reports/../.." && pwd)
 provide_files() {
     local name
     mkdir -p bin postgres/src/include/storage fleet/host
-    touch postgres/{configure,src/include/storage/s_lock.h} {a,b,my,mine}.patch
+    touch postgres/{configure,src/include/storage/s_lock.h} {a,b,my,mine,slow}.patch
     for name in old new stock patched 15 18; do
         mkdir -p $name/bin
         ln -s "$(command -v pg_config)" $name/bin/

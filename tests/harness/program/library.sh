@@ -63,6 +63,14 @@ refuses() {
     [[ ! -s out ]] || fail "a refusal wrote to standard output"
 }
 
+# repeats_alike ARGUMENT...: two runs count as one host and build, so that a report may pool them.
+repeats_alike() {
+    exits 0 --output=first.jsonl "$@"
+    exits 0 --output=second.jsonl "$@"
+    json report first.jsonl second.jsonl
+    holds '.context_differences == {}'
+}
+
 # eventually COMMAND...
 eventually() {
     local give_up=$((SECONDS + patience_s))

@@ -50,6 +50,10 @@ test_a_half_written_line_is_run_again_in_the_same_order() {
     cmp before run.jsonl
 }
 
+test_a_repeated_run_can_be_pooled() {
+    repeats_alike --primitive=futex,mcs --workers=1 --think=100ns "${brief[@]}"
+}
+
 test_unlike_runs_are_never_pooled() {
     head -n 5 "$fixture" >run.jsonl
     refuses 'never pooled' --resume=run.jsonl

@@ -28,6 +28,16 @@ test_a_format_1_study_still_reads() {
     done
 }
 
+test_format_1_files_of_a_budget_and_of_each_source_still_read() {
+    local expected kind trials ratio verdict
+    for expected in 'budget 32 1.339 faster' 'pgbench 8 1.104 inconclusive' 'command 8 0.984 inconclusive'; do
+        read -r kind trials ratio verdict <<<"$expected"
+        json report "${fixture%.jsonl}-$kind.jsonl"
+        holds ".complete and (.trials | length) == $trials
+               and (.comparisons[0] | (.ratio - $ratio | fabs) < 0.001 and .verdict == \"$verdict\")"
+    done
+}
+
 test_a_live_run_and_its_file_print_alike() {
     local format
     for format in "${formats[@]}"; do
