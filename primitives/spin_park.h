@@ -42,11 +42,14 @@
 #include <unistd.h>
 
 enum {
-    SPIN_PARK_TURN_NS = 16000, /* how long a patient waiter stays away */
-    SPIN_PARK_TURN_RELEASES =
-        150, /* with fewer in a turn, the turns would show in the 99th percentile */
-    SPIN_PARK_TRIAL_NS = 80000,   /* how long the slower pace is tried */
-    SPIN_PARK_STAY_NS = 3000000,  /* how long the faster pace is kept */
+    /* A patient waiter stays away for a turn, which has so many releases that turns do not show
+     * in the 99th percentile. If the longest would have fewer, waiters stay eager. */
+    SPIN_PARK_TURN_RELEASES = 160,
+    SPIN_PARK_SHORTEST_TURN_NS = 16000,
+    SPIN_PARK_LONGEST_TURN_NS = 64000,
+    SPIN_PARK_TRIAL_TURNS = 5,  /* how long the slower pace is tried */
+    SPIN_PARK_STAY_TURNS = 190, /* how long the faster pace is kept */
+
     SPIN_PARK_RARE_NS = 5000,     /* waits further apart leave patience nothing to gain */
     SPIN_PARK_COURTESY_NS = 1000, /* how long a newcomer leaves an offered lock alone */
     SPIN_PARK_STUCK_NS = 100000,  /* a holder this slow has probably lost its CPU */
@@ -175,6 +178,16 @@ static inline struct spin_park_history *spin_park_recall(spin_park *lock,
     return history;
 }
 
+static inline int64_t spin_park_turn_ns(const struct spin_park_history *self)
+{
+    const float *rates = self->releases_per_ns;
+    float rate = rates[1] > rates[0] ? rates[1] : rates[0];
+    float ns = rate > 0 ? (float)SPIN_PARK_TURN_RELEASES / rate : 0;
+    return ns < (float)SPIN_PARK_SHORTEST_TURN_NS  ? (int64_t)SPIN_PARK_SHORTEST_TURN_NS
+           : ns > (float)SPIN_PARK_LONGEST_TURN_NS ? (int64_t)SPIN_PARK_LONGEST_TURN_NS
+                                                   : (int64_t)ns;
+}
+
 /* Times the lock's present pace, changes it when its time is up, and returns whether it is patient.
  */
 static inline bool spin_park_choose_pace(spin_park *lock, struct spin_park_history *self)
@@ -192,13 +205,14 @@ static inline bool spin_park_choose_pace(spin_park *lock, struct spin_park_histo
     float *rates = self->releases_per_ns;
     if (self->since_ns == 0)
         rates[0] = rates[1] = 0;
-    else if (elapsed_ns >= SPIN_PARK_TRIAL_NS / 2)
+    else if (elapsed_ns >= SPIN_PARK_TRIAL_TURNS * spin_park_turn_ns(self) / 2)
         rates[self->patient] = (float)self->releases / (float)elapsed_ns;
     if (unchanged) {
-        bool patience_pays = rates[1] > rates[0] &&
-                             rates[1] * (float)SPIN_PARK_TURN_NS >= (float)SPIN_PARK_TURN_RELEASES;
+        bool patience_pays = rates[1] > rates[0] && rates[1] * (float)SPIN_PARK_LONGEST_TURN_NS >=
+                                                        (float)SPIN_PARK_TURN_RELEASES;
         bool is_faster = patient == patience_pays && rates[!patient] > 0;
-        if (elapsed_ns < (is_faster ? SPIN_PARK_STAY_NS : SPIN_PARK_TRIAL_NS))
+        if (elapsed_ns <
+            (is_faster ? SPIN_PARK_STAY_TURNS : SPIN_PARK_TRIAL_TURNS) * spin_park_turn_ns(self))
             return patient;
         patient = !patient && elapsed_ns < (int64_t)self->waits * SPIN_PARK_RARE_NS;
         if (patient != self->patient)
@@ -214,9 +228,9 @@ static inline bool spin_park_choose_pace(spin_park *lock, struct spin_park_histo
 static inline void spin_park_stay_away(struct spin_park_history *self)
 {
     int64_t now_ns = spin_park_now_ns();
-    if (now_ns - self->returned_ns < SPIN_PARK_TURN_NS / 4)
+    if (now_ns - self->returned_ns < SPIN_PARK_SHORTEST_TURN_NS / 4)
         return;
-    self->returned_ns = now_ns + SPIN_PARK_TURN_NS;
+    self->returned_ns = now_ns + spin_park_turn_ns(self);
     while (spin_park_now_ns() < self->returned_ns)
         spin_park_delay();
 }
@@ -321,7 +335,7 @@ static __attribute__((noinline, unused)) bool spin_park_wait_on_terms(spin_park 
      */
     bool familiar = history->since_ns != 0;
     int32_t spin_ns = SPIN_PARK_STUCK_NS - history->doubt_ns;
-    if (spin_ns >= SPIN_PARK_TURN_NS && spin_park_choose_pace(lock, history) && familiar &&
+    if (spin_ns >= SPIN_PARK_SHORTEST_TURN_NS && spin_park_choose_pace(lock, history) && familiar &&
         !(SPIN_PARK_PEEK(lock->part.flags) & SPIN_PARK_SLEEPERS))
         spin_park_stay_away(history);
     else

@@ -223,9 +223,10 @@ random_setting() {
 
 # Threads, so that nsync, Abseil and oneTBB take part. Tune with a SEED other than the one reported.
 spin_park() {
-    local setting
-    RANDOM=${SEED:-2026}
-    for _ in $(seq "${SETTINGS:-40}"); do
+    local setting number
+    for number in $(seq "${SETTINGS:-40}"); do
+        # Here, since the pipe's subshell has a generator of its own.
+        ((number > 1)) || RANDOM=${SEED:-2026}
         random_setting
         "$build/bin/harness" --primitive="spin-park,ttas-isb,futex-spin,${RIVALS:-all}" "${setting[@]}" \
             --isolation=thread --runs=8 --duration=20ms --format=json 2>/dev/null |

@@ -202,6 +202,11 @@ static void holders_that_never_pause_starve_nobody(void)
     CU_ASSERT_EQUAL(entries, WAITERS * TURNS);
 }
 
+enum {
+    TRIAL_NS = SPIN_PARK_TRIAL_TURNS * SPIN_PARK_LONGEST_TURN_NS,
+    STAY_NS = SPIN_PARK_STAY_TURNS * SPIN_PARK_LONGEST_TURN_NS,
+};
+
 /* As if the eager pace had given one release a microsecond for so long, with waits at that gap. */
 static bool leaves_eager_pace(float patient_releases_per_ns, int64_t elapsed_ns, int64_t gap_ns)
 {
@@ -227,14 +232,31 @@ static bool can_end_as(bool patient, float patient_releases_per_ns, int64_t elap
 
 static void the_faster_pace_is_kept_for_longer(void)
 {
-    CU_ASSERT(can_end_as(true, 1, SPIN_PARK_TRIAL_NS, 100));
-    CU_ASSERT(can_end_as(false, 1e-9F, SPIN_PARK_TRIAL_NS, 100));
-    CU_ASSERT(can_end_as(true, 1e-9F, SPIN_PARK_STAY_NS, 100));
+    CU_ASSERT(can_end_as(true, 1, TRIAL_NS, 100));
+    CU_ASSERT(can_end_as(false, 1e-9F, TRIAL_NS, 100));
+    CU_ASSERT(can_end_as(true, 1e-9F, STAY_NS, 100));
+}
+
+static int64_t turn_at(float eager_releases_per_ns, float patient_releases_per_ns)
+{
+    return spin_park_turn_ns(&(struct spin_park_history){
+        .releases_per_ns = {eager_releases_per_ns, patient_releases_per_ns}});
+}
+
+static void a_turn_has_enough_releases_to_stay_out_of_the_tail(void)
+{
+    CU_ASSERT_EQUAL(turn_at(0, 0), SPIN_PARK_SHORTEST_TURN_NS);
+    CU_ASSERT_EQUAL(turn_at(0.001F, 1), SPIN_PARK_SHORTEST_TURN_NS);
+    CU_ASSERT_EQUAL(turn_at(0.001F, 1.0F / 256), 256 * SPIN_PARK_TURN_RELEASES);
+    CU_ASSERT_EQUAL(turn_at(1e-9F, 0), SPIN_PARK_LONGEST_TURN_NS);
+    /* Faster than the eager pace, but too slow for the longest turn. */
+    CU_ASSERT(can_end_as(false, 0.002F, TRIAL_NS, 100));
+    CU_ASSERT(can_end_as(true, 0.004F, TRIAL_NS, 100));
 }
 
 static void rare_waits_are_never_patient(void)
 {
-    CU_ASSERT_FALSE(leaves_eager_pace(1, SPIN_PARK_STAY_NS, INT64_C(4) * SPIN_PARK_RARE_NS));
+    CU_ASSERT_FALSE(leaves_eager_pace(1, STAY_NS, INT64_C(4) * SPIN_PARK_RARE_NS));
 }
 
 int main(void)
@@ -249,6 +271,7 @@ int main(void)
         TEST_CASE(each_of_several_locks_is_learnt),
         TEST_CASE(holders_that_never_pause_starve_nobody),
         TEST_CASE(the_faster_pace_is_kept_for_longer),
+        TEST_CASE(a_turn_has_enough_releases_to_stay_out_of_the_tail),
         TEST_CASE(rare_waits_are_never_patient),
     };
     return RUN_SUITE("spin-park", cases);
