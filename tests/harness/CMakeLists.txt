@@ -27,11 +27,12 @@ endfunction()
 
 program_test(budget long native)
 program_test(contract quick)
-program_test(saved_runs quick)
-program_test(studies quick)
 program_test(long_windows long native)
-program_test(usage quick)
 program_test(views quick)
+# Nothing in these depends on the architecture, and an emulator takes minutes over them.
+program_test(saved_runs quick native)
+program_test(studies quick native)
+program_test(usage quick native)
 # These look at workers through /proc, or limit them, and an emulator has threads of its own.
 program_test(conditions quick native)
 program_test(hostile_host long native)

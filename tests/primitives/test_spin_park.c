@@ -247,7 +247,7 @@ static void a_turn_has_enough_releases_to_stay_out_of_the_tail(void)
 {
     CU_ASSERT_EQUAL(turn_at(0, 0), SPIN_PARK_SHORTEST_TURN_NS);
     CU_ASSERT_EQUAL(turn_at(0.001F, 1), SPIN_PARK_SHORTEST_TURN_NS);
-    CU_ASSERT_EQUAL(turn_at(0.001F, 1.0F / 256), 256 * SPIN_PARK_TURN_RELEASES);
+    CU_ASSERT_EQUAL(turn_at(0.001F, 1.0F / 256), INT64_C(256) * SPIN_PARK_TURN_RELEASES);
     CU_ASSERT_EQUAL(turn_at(1e-9F, 0), SPIN_PARK_LONGEST_TURN_NS);
     /* Faster than the eager pace, but too slow for the longest turn. */
     CU_ASSERT(can_end_as(false, 0.002F, TRIAL_NS, 100));

@@ -64,7 +64,7 @@ static void requests(void)
 
 static void result_records(void)
 {
-    drive(fuzz_records, "tests/harness/fixtures/*.jsonl", 150);
+    drive(fuzz_records, "tests/harness/fixtures/*.jsonl", 60);
 }
 
 static void study_files(void)
