@@ -2,6 +2,7 @@
 
 #include "harness/catalog/catalog.h"
 #include "harness/catalog/params.h"
+#include "harness/check/fixture/control.h"
 #include "harness/check/fixture/fixture.h"
 
 #include <stdio.h>
@@ -62,4 +63,25 @@ bool performs(const char *lock, uint32_t workers, bool (*script)(struct fixture 
         return true;
     printf("\n    %s: %s\n", lock, error.message);
     return false;
+}
+
+bool joins_queue(struct fixture *fixture, uint32_t worker, const struct step *step,
+                 int64_t patience_ns)
+{
+    uint64_t sleeps = fixture->workers[worker].counters.sleeps;
+    struct task_state first;
+    struct task_state latest;
+    fixture_order(fixture, worker, step, 0);
+    if (!fixture_await_begun(fixture, worker) || !fixture_observe(fixture, worker, &first))
+        return false;
+    for (int attempt = 0; attempt < 10000; attempt++) {
+        if (!fixture_await_blocked(fixture, worker, patience_ns) ||
+            !fixture_observe(fixture, worker, &latest))
+            return false;
+        if (latest.cpu_ns - first.cpu_ns >= patience_ns ||
+            (fixture->workers[worker].counters.sleeps != sleeps && latest.asleep))
+            return true;
+        fixture_sleep(1000000);
+    }
+    return FAIL(fixture->error, "worker %u sleeps, but not in the lock", worker);
 }

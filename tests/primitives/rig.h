@@ -19,4 +19,10 @@ bool ends_as(enum check_status expected, const char *phrase, const char *check,
 /* Whether a script runs to its end on a built-in lock, across processes. Prints why not. */
 bool performs(const char *lock, uint32_t workers, bool (*script)(struct fixture *fixture));
 
+struct step;
+/* Orders the step, and waits until the worker has spun so long or sleeps by the lock's own count.
+ * Being asleep is not enough: an emulator has locks of its own. */
+bool joins_queue(struct fixture *fixture, uint32_t worker, const struct step *step,
+                 int64_t patience_ns);
+
 #endif

@@ -24,8 +24,7 @@ static bool stays_asleep(struct fixture *fixture, uint32_t worker)
 
 static bool queue(struct fixture *fixture, uint32_t worker, const struct step *step)
 {
-    fixture_order(fixture, worker, step, 0);
-    return stays_asleep(fixture, worker);
+    return joins_queue(fixture, worker, step, INT64_MAX);
 }
 
 static bool freeze(struct fixture *fixture, uint32_t worker)

@@ -14,7 +14,7 @@ static bool serves_in_order(struct fixture *fixture)
 {
     bool ok = fixture_run(fixture, HOLDER, &step_acquire, 0);
     for (uint32_t worker = 1; ok && worker < WORKERS; worker++)
-        ok = fixture_block(fixture, worker, &step_acquire, 0);
+        ok = joins_queue(fixture, worker, &step_acquire, FIXTURE_PATIENCE_NS);
     ok = ok && fixture_run(fixture, HOLDER, &step_release, 0);
     for (const char *digit = expected_order; ok && *digit; digit++)
         ok = fixture_await(fixture, (uint32_t)(*digit - '0')) &&
