@@ -25,6 +25,6 @@ explorer_test(orders orders explore_source)
 explorer_test(suspects suspects explore_source)
 
 # Minutes of work, which ./dev verify does and ./dev test leaves out.
-set_property(TEST explorer_built_in_0 explorer_built_in_1 explorer_orders explorer_suspects
+set_property(TEST explorer_built_in_0 explorer_built_in_1 explorer_defects explorer_orders explorer_suspects
   APPEND PROPERTY LABELS verify)
 set_property(TEST explorer_orders PROPERTY COST 200)
