@@ -6,3 +6,7 @@ foreach(name backends installations failures clean_up study spinlock_model absen
   set_tests_properties(postgres_${name} PROPERTIES
     LABELS "long;native" TIMEOUT 300 SKIP_RETURN_CODE 77)
 endforeach()
+
+add_test(NAME postgres_variants COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/variants.sh
+  ${CMAKE_SYSTEM_PROCESSOR} ${CMAKE_C_COMPILER})
+set_tests_properties(postgres_variants PROPERTIES LABELS quick TIMEOUT 300)

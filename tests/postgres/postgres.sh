@@ -239,6 +239,8 @@ case_pgbench_refusals() {
     touch source/src/include/storage/s_lock.h
     echo 'echo "configure: error: no luck"; exit 1' >source/configure
     printf '%s\n' '--- a/configure' '+++ b/configure' '@@ -1 +1 @@' '-absent' '+new' >stale.patch
+    CC='absent-cc -m64' exits 1 "${pgbench[@]}" --pg-source=source
+    said 'needs absent-cc, which is not on the PATH'
     local arguments message
     while IFS='|' read -r arguments message; do
         # shellcheck disable=SC2086 # several arguments

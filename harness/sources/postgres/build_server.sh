@@ -45,10 +45,13 @@ source_files() {
 }
 
 describe() {
-    local cache=$1 hash compiler commit=
+    local cache=$1 cc=${CC:-gcc} program hash compiler commit=
+    for program in "${cc%% *}" make patch objdump; do
+        command -v "$program" >/dev/null || die "building a server needs $program, which is not on the PATH"
+    done
     cd "$2"
     hash=$(source_files | xargs -0 sha256sum | digest)
-    compiler=$(${CC:-gcc} --version | sed -n 1p)
+    compiler=$($cc --version | sed -n 1p)
     if [[ -e .git ]] && commit=$(git rev-parse --quiet --verify HEAD); then
         [[ -z $(git status --porcelain) ]] || commit+=' with uncommitted changes'
     fi
@@ -190,12 +193,18 @@ spinlock_in() {
         /^[0-9a-f]+ </ { name = $2 }
         /<spin_park_wait/ { parks = 1 }
         /(call|bl)[ \t].*<s_lock>/ { spins = 1 }
-        name ~ /^<s_lock[.>]/ && /(cmpb|movzbl)[ \t].*\(%r[a-z0-9]+\)/ && !/%rip|\(%r[sb]p\).*0x|0x[0-9a-f]+\(/ { reads = 1 }
-        name ~ /^<s_lock[.>]/ && loaded && $2 ~ /^cbn?z$/ { reads = 1 }
-        { loaded = $2 ~ /^ld(x)?r$/ && $0 ~ /w[0-9]+, \[x[0-9]+\]$/ }
+        # On x86-64 the lock is the only byte that is read through a bare pointer.
+        name ~ /^<s_lock[.>]/ && /(cmpb|movzbl|mov)[ \t]+(\$0x0,)?(0x0)?\(%r[a-z0-9]+\)/ &&
+            ($2 != "mov" || /,%[a-z0-9]+[lb]$/) { reads = 1 }
+        # On AArch64 it is a word, which is compared with zero, though not always at once.
+        name ~ /^<s_lock[.>]/ && $3 == loaded && ($2 ~ /^cbn?z$/ || $2 $4 == "cmp#0x0") { reads = 1 }
+        $3 == loaded || $2 == "bl" { loaded = "nothing" }
+        $2 == "ldr" && /w[0-9]+, \[x[0-9]+\]$/ { loaded = $3 }
+        # An exclusive load is a read unless it is half of an exchange.
+        name ~ /^<s_lock[.>]/ { unpaired += ($2 ~ /^lda?xr$/) - ($2 ~ /^stl?xr$/) }
         name ~ /^<(s_lock|perform_spin_delay)[.>]/ && $2 ~ /^(pause|lfence|isb|yield|wfe|sb)$/ &&
             !seen[$2]++ { delays = delays " " $2 }
-        END { print parks && !spins ? "spin park" : (reads ? "ttas" : "tas") delays }'
+        END { print parks && !spins ? "spin park" : (reads || unpaired ? "ttas" : "tas") delays }'
 }
 
 verify() {
