@@ -138,10 +138,9 @@ case_study() {
     exits 0 study small.study --budget=10s --dir=out
     exits 0 report out/run.jsonl --details
     said 'Server A is PostgreSQL'
-    said "ttas-isb is within 10% of the real spinlock's throughput in [01] of 1 setting"
     said '--think=[0-9]+us matches this server'
     said 'not transactions a second'
-        head -n 1 out/run.jsonl | jq -e '.study.pgbench.A | .clients > 0 and all(.tps[]; length > 0)
+    head -n 1 out/run.jsonl | jq -e '.study.pgbench.A | .clients > 0 and all(.tps[]; length > 0)
                                      and (.tps | keys) == ["off", "on", "planning"]'
     # Figures with a known answer: a model at half speed, which also reverses the order.
     jq -c '{"postgres-spinlock": 400, "ttas-isb": 200, "postgres-lwlock": 300, lwlock: 300,
@@ -152,6 +151,7 @@ case_study() {
              elif .study then .context.spinlock_models.A = "ttas-isb" else . end' out/run.jsonl >known.jsonl
     exits 0 report known.jsonl --details
     said 'short 1 0\.50* [^ ]+ no 1\.0* [^ ]+ yes no '
+    said "ttas-isb is within 10% of the real spinlock's throughput in 0 of 1 setting"
     said '--think=50us'
     # A file whose rates are only in its header.
     jq -c 'select((.part // .plan.part) != "pgbench")
